@@ -39,7 +39,7 @@ import numpy as np  # noqa: E402
 from binding import Array  # noqa: E402
 
 PEERS = c.CDLL(OPTIONS.peers)
-ROUNDS = 5
+ROUNDS = 15
 ROUND_SECONDS = 0.004
 PAUSE_SECONDS = 0.008  # for the last contender's threads to stop spinning
 

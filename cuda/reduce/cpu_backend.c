@@ -32,6 +32,7 @@ struct run {
     const struct task *task;
     cpu_kernel *kernel;
     int step, width;
+    int call_length; /* a power of two of steps, where that changes no bit */
     int64_t tiles_per_row, tiles, tiles_per_job;
     int64_t parts; /* jobs that share a tile */
 };
@@ -99,7 +100,7 @@ static void fold_range(const struct run *run, const struct tile *tile, int64_t f
     const ptrdiff_t row = tile->width * total_bytes(plan->combiner);
     char *top = stack;
     for (uint64_t steps = 0; patch.first < end; steps++, top += row) {
-        patch.count = (int)smaller(run->step, end - patch.first);
+        patch.count = (int)smaller(run->call_length, end - patch.first);
         run->kernel(run->task, &patch, top);
         patch.first += patch.count;
         for (uint64_t carries = steps; patch.first == end ? top > stack : carries & 1;
@@ -246,6 +247,8 @@ static enum nadir_status run_on_cpu(struct nadir_reducer *base, const struct tas
                 : wide       ? WIDE_STEP
                              : CONVERTING_STEP,
     };
+    const bool follows_tree = wide && !task->across && is_float_sum(task->plan.combiner);
+    run.call_length = follows_tree ? FLOAT_SUM_STEP : run.step;
     const int64_t jobs = divide_work(&run);
     nadir_impl_pool_run(reducer->pool, run.parts > 1 ? fold_part : fold_tiles, &run, jobs);
     for (int64_t tile = 0; run.parts > 1 && tile < run.tiles; tile++)

@@ -56,25 +56,44 @@ INLINE REAL NAMED(pair)(struct terms terms, int row, int lane) {
            NAMED(term)(terms, (row + 1) * LEAF_ROW + lane);
 }
 
-/* Pairs up eight rows of products in registers. Each store would take a place among the
- * instructions that wait for memory, and so leave fewer lines in flight. */
-INLINE void NAMED(add_eight_products)(struct terms terms, REAL *restrict sums) {
+INLINE VECTOR NAMED(load_elements)(int type, const char *from) {
+    return type_bytes(type) == sizeof(REAL) ? NAMED(load)(from)
+                                            : (VECTOR)widen_floats((const float *)from);
+}
+
+INLINE VECTOR NAMED(map_elements)(struct terms terms, VECTOR x) {
+    if (terms.map == MAP_SQUARED_DISTANCE)
+        return (x - (REAL)terms.centre) * (x - (REAL)terms.centre);
+    if (terms.map == MAP_PRODUCT)
+        return x * NAMED(load_elements)(terms.type, terms.in.y);
+    return terms.map == MAP_SQUARE ? x * x : x;
+}
+
+/* Pairs up eight rows in registers. Each store would take a place among the instructions that wait
+ * for memory, and so leave fewer lines in flight. */
+INLINE void NAMED(add_eight_rows)(struct terms terms, REAL *restrict sums) {
     /* x is read over a line ahead of y. Level with it, two arrays that start at the same place in a
      * page can evict each other's line before all of it is read. */
     enum { ROW = LEAF_ROW / LANES, VECTORS = 8 * ROW, AHEAD = CACHE_LINE / VECTOR_BYTES + 1 };
+    const bool binary = terms.map == MAP_PRODUCT;
     VECTOR totals[VECTORS];
 #pragma GCC unroll 256
-    for (ptrdiff_t i = -AHEAD; i < VECTORS; i++) {
+    for (int i = -AHEAD; i < VECTORS; i++) {
         if (i >= 0) {
-            totals[i] *= NAMED(load)(terms.in.y + i * VECTOR_BYTES);
+            totals[i] = NAMED(map_elements)(skip_terms(terms, i * LANES), totals[i]);
 #pragma GCC unroll 3
-            for (int level = 0; level < __builtin_ctzl(~(i / ROW)); level++)
+            for (int level = 0; level < __builtin_ctz(~(i / ROW)); level++)
                 totals[i] += totals[i - (ROW << level)];
-            KEEP_IN_REGISTER(totals[i]);
+            if (binary || i / ROW % 2)
+                KEEP_IN_REGISTER(totals[i]);
         }
         if (i + AHEAD < VECTORS) {
-            totals[i + AHEAD] = NAMED(load)(terms.in.x + (i + AHEAD) * VECTOR_BYTES);
-            KEEP_IN_REGISTER(totals[i + AHEAD]);
+            const char *from = skip_terms(terms, (i + AHEAD) * LANES).in.x;
+            totals[i + AHEAD] = NAMED(load_elements)(terms.type, from);
+            if (binary)
+                KEEP_IN_REGISTER(totals[i + AHEAD]);
+            if (sum_prefetches(terms) && (from - terms.in.x) % CACHE_LINE == 0)
+                prefetch_ahead(from, 1);
         }
     }
 #pragma GCC unroll 16
@@ -82,42 +101,39 @@ INLINE void NAMED(add_eight_products)(struct terms terms, REAL *restrict sums) {
         memcpy(sums + i * LANES, &totals[VECTORS - ROW + i], VECTOR_BYTES);
 }
 
-INLINE REAL NAMED(leaf_of_products)(struct terms terms) {
-    _Static_assert(LEAF == 4 * 8 * LEAF_ROW, "the rows are paired by hand");
-    _Alignas(CACHE_LINE) REAL sums[4][LEAF_ROW];
+/* For 16-bit floats, which take longer to widen than these stores do. */
+INLINE void NAMED(add_eight_narrow_rows)(struct terms terms, REAL *restrict sums) {
+    _Alignas(CACHE_LINE) REAL pairs[4][LEAF_ROW];
 #pragma GCC unroll 1
-    for (int part = 0; part < 4; part++, terms = skip_terms(terms, 8 * LEAF_ROW))
-        NAMED(add_eight_products)(terms, sums[part]);
+    for (int pair = 0; pair < 4; pair++, terms = skip_terms(terms, 2 * LEAF_ROW))
+        for (int i = 0; i < LEAF_ROW; i++)
+            pairs[pair][i] = NAMED(pair)(terms, 0, i);
     for (int i = 0; i < LEAF_ROW; i++)
-        sums[0][i] = (sums[0][i] + sums[1][i]) + (sums[2][i] + sums[3][i]);
-    return NAMED(halve)(sums[0], LEAF_ROW);
+        sums[i] = (pairs[0][i] + pairs[1][i]) + (pairs[2][i] + pairs[3][i]);
 }
 
-INLINE void NAMED(add_two_rows)(struct terms terms, REAL *restrict sums) {
-    for (int i = 0; i < LEAF_ROW; i++)
-        sums[i] = NAMED(pair)(terms, 0, i);
-}
-
-/* Sums one leaf, or two that lie `apart` leaves apart; both numbers are constants. A core draws
- * more from memory in two streams than in one. */
-INLINE void NAMED(whole_leaves)(struct terms terms, int count, int apart, REAL *totals) {
-    enum { PAIRS = 16 };
-    _Static_assert(LEAF == 2 * PAIRS * LEAF_ROW, "the rows are paired by hand");
-    _Alignas(CACHE_LINE) REAL pairs[2][PAIRS][LEAF_ROW];
+/* Sums one leaf and, unless `apart` is 0, the one that many leaves further on. */
+INLINE void NAMED(whole_leaves)(struct terms terms, int apart, REAL *totals) {
+    enum { PARTS = 4, PART = 8 * LEAF_ROW };
+    _Static_assert(LEAF == PARTS * PART, "the rows are paired by hand");
+    _Alignas(CACHE_LINE) REAL parts[2][PARTS][LEAF_ROW];
+    const int count = apart ? 2 : 1;
 #pragma GCC unroll 1
-    for (int pair = 0; pair < PAIRS; pair++, terms = skip_terms(terms, 2 * LEAF_ROW))
-#pragma GCC unroll 4
-        for (int leaf = 0; leaf < count; leaf++)
-            NAMED(add_two_rows)(skip_terms(terms, leaf * apart * LEAF), pairs[leaf][pair]);
+    for (int part = 0; part < PARTS; part++)
+#pragma GCC unroll 1
+        for (int leaf = 0; leaf < count; leaf++) {
+            const struct terms rows = skip_terms(terms, leaf * apart * LEAF + part * PART);
+            if (type_bytes(terms.type) == 2)
+                NAMED(add_eight_narrow_rows)(rows, parts[leaf][part]);
+            else
+                NAMED(add_eight_rows)(rows, parts[leaf][part]);
+        }
 #pragma GCC unroll 1
     for (int leaf = 0; leaf < count; leaf++, totals += apart) {
-        REAL(*rows)[LEAF_ROW] = pairs[leaf];
-        _Alignas(CACHE_LINE) REAL sums[LEAF_ROW];
-#define FOUR(at) ((rows[at][i] + rows[(at) + 1][i]) + (rows[(at) + 2][i] + rows[(at) + 3][i]))
+        REAL(*sums)[LEAF_ROW] = parts[leaf];
         for (int i = 0; i < LEAF_ROW; i++)
-            sums[i] = (FOUR(0) + FOUR(4)) + (FOUR(8) + FOUR(12));
-#undef FOUR
-        *totals = NAMED(halve)(sums, LEAF_ROW);
+            sums[0][i] = (sums[0][i] + sums[1][i]) + (sums[2][i] + sums[3][i]);
+        *totals = NAMED(halve)(sums[0], LEAF_ROW);
     }
 }
 
@@ -171,38 +187,64 @@ INLINE REAL NAMED(sum_of_few)(struct terms terms, int count) {
 INLINE REAL NAMED(sum_along)(struct terms terms, int count) {
     if (count < LEAF)
         return NAMED(short_leaf)(terms, count);
-    REAL leaves[WIDE_STEP / LEAF] = {0};
+    /* A core draws more from memory in two long streams than in one. A product has two already. */
+    enum { LONG_STREAM_LEAVES = 16 };
     const int whole = count / LEAF;
-    enum { APART = WIDE_STEP / LEAF / 2 };
-    if (terms.map == MAP_PRODUCT && type_bytes(terms.type) == sizeof(REAL))
-        for (int leaf = 0; leaf < whole; leaf++)
-            leaves[leaf] = NAMED(leaf_of_products)(skip_terms(terms, leaf * LEAF));
-    else if (count == WIDE_STEP && terms.map != MAP_PRODUCT) /* a product has two streams already */
-        for (int leaf = 0; leaf < APART; leaf++)
-            NAMED(whole_leaves)(skip_terms(terms, leaf * LEAF), 2, APART, leaves + leaf);
-    else
-        for (int leaf = 0; leaf < whole; leaf++)
-            NAMED(whole_leaves)(skip_terms(terms, leaf * LEAF), 1, 1, leaves + leaf);
+    const int apart = terms.map != MAP_PRODUCT && whole >= 2 * LONG_STREAM_LEAVES ? whole / 2 : 0;
+    REAL leaves[FLOAT_SUM_STEP / LEAF];
+    for (int turn = 0; turn < whole - apart; turn++) {
+        const bool paired = turn < apart;
+        const int leaf = paired ? turn : turn + apart;
+        NAMED(whole_leaves)(skip_terms(terms, leaf * LEAF), paired ? apart : 0, leaves + leaf);
+    }
     if (count % LEAF)
         leaves[whole] = NAMED(short_leaf)(skip_terms(terms, whole * LEAF), count % LEAF);
-    _Static_assert(WIDE_STEP == 8 * LEAF, "the leaves are paired by hand");
-    return ((leaves[0] + leaves[1]) + (leaves[2] + leaves[3])) +
-           ((leaves[4] + leaves[5]) + (leaves[6] + leaves[7]));
+    const int filled = (int)divide_up(count, LEAF);
+    for (int distance = 1; distance < filled; distance *= 2)
+        for (int leaf = 0; leaf + distance < filled; leaf += 2 * distance)
+            leaves[leaf] += leaves[leaf + distance];
+    return leaves[0];
+}
+
+/* Adds four rows, `apart` rows apart, to the sums. */
+INLINE void NAMED(add_four_across)(struct terms terms, const struct axis *rows, int apart,
+                                   int width, bool prefetches, REAL *restrict sums) {
+    int j = 0;
+    for (; type_bytes(terms.type) > 2 && !terms.y_is_fixed && j + LANES <= width; j += LANES) {
+        VECTOR four[4];
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
+            const struct terms at = skip_terms(skip_rows(terms, rows, i * apart), j);
+            four[i] = NAMED(map_elements)(at, NAMED(load_elements)(at.type, at.in.x));
+            if (prefetches)
+                prefetch_ahead(at.in.x, 1);
+        }
+        const VECTOR sum = NAMED(load)(sums + j) + ((four[0] + four[1]) + (four[2] + four[3]));
+        memcpy(sums + j, &sum, sizeof sum);
+    }
+#define TERM(i) NAMED(term)(skip_rows(terms, rows, (i)*apart), j)
+    for (; j < width; j++)
+        sums[j] += (TERM(0) + TERM(1)) + (TERM(2) + TERM(3));
+#undef TERM
 }
 
 INLINE void NAMED(sum_across)(struct terms terms, const struct axis *rows, int count, int width,
                               REAL *restrict sums) {
+    enum { LONG_ROW_BYTES = 1024 };
     for (int j = 0; j < width; j++)
         sums[j] = 0;
-    int row = 0;
-#define TERM(ahead) NAMED(term)(skip_rows(terms, rows, row + (ahead)), j)
-    for (; row + 4 <= count; row += 4)
+    const int groups = count / 4;
+    /* Neighbouring long rows would be four streams that end as soon as memory has got going. */
+    if (rows->stride[IN_X] >= LONG_ROW_BYTES)
+        for (int group = 0; group < groups; group++)
+            NAMED(add_four_across)(skip_rows(terms, rows, group), rows, groups, width, false, sums);
+    else
+        for (int group = 0; group < groups; group++)
+            NAMED(add_four_across)
+            (skip_rows(terms, rows, 4 * group), rows, 1, width, sum_prefetches(terms), sums);
+    for (int row = 4 * groups; row < count; row++)
         for (int j = 0; j < width; j++)
-            sums[j] += (TERM(0) + TERM(1)) + (TERM(2) + TERM(3));
-    for (; row < count; row++)
-        for (int j = 0; j < width; j++)
-            sums[j] += TERM(0);
-#undef TERM
+            sums[j] += NAMED(term)(skip_rows(terms, rows, row), j);
 }
 
 enum { NAMED(SEARCH_RUN) = 4 * LANES };

@@ -8,6 +8,7 @@
  * shape the tree of all but float sums along an axis, so they are the same everywhere. */
 enum {
     WIDE_STEP = 8 * LEAF,
+    FLOAT_SUM_STEP = 32 * WIDE_STEP, /* for long streams; threads still share by WIDE_STEP */
     CONVERTING_STEP = LEAF,
     ACROSS_STEP = 128,
     MAX_WIDTH = 4096,

@@ -25,10 +25,16 @@ INLINE struct terms skip_rows(struct terms terms, const struct axis *rows, int64
 
 /* Hardware stops prefetching at the end of each page. This asks for what follows these bytes. */
 INLINE void prefetch_ahead(const char *from, int bytes) {
-    enum { AHEAD_BYTES = 1024 };
+    enum { AHEAD_BYTES = 3072 };
 #pragma GCC unroll 8
     for (int at = 0; at < bytes; at += CACHE_LINE)
         __builtin_prefetch(from + at + AHEAD_BYTES);
+}
+
+/* Prefetching speeds up long sums on Zen 5, with AVX-512, and slowed them on Zen 3, with AVX2.
+ * Products gain nothing, and a variance measures its distances in a second pass. */
+INLINE bool sum_prefetches(struct terms terms) {
+    return VECTOR_BYTES == CACHE_LINE && (terms.map == MAP_VALUE || terms.map == MAP_SQUARE);
 }
 
 INLINE uint64_t bits_at(int type, const char *from, int i) {

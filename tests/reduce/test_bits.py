@@ -78,7 +78,7 @@ class Bits(unittest.TestCase):
     def test_no_result_depends_on_threads_instruction_set_or_address(self):
         backends = [BACKEND] * 2 if ON_GPU else cpus()
         ops = ("sum", "mean", "variance", "norm2", "log_sum_exp", "min_max_mean")
-        layouts = (((150_001,), None), ((3, 40_001), (1,)), ((3001, 50), (0,)))
+        layouts = (((150_001,), None), ((3, 40_001), (1,)), ((3001, 50), (0,)), ((263, 531), (0,)))
         for op, dtype, (shape, axes) in itertools.product(ops, TYPES[2:], layouts):
             with self.subTest(op=op, dtype=dtype, shape=shape):
                 x = noise(5, shape, dtype)
