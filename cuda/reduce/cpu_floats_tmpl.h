@@ -88,12 +88,12 @@ INLINE void NAMED(add_eight_rows)(struct terms terms, REAL *restrict sums) {
                 KEEP_IN_REGISTER(totals[i]);
         }
         if (i + AHEAD < VECTORS) {
-            const char *from = skip_terms(terms, (i + AHEAD) * LANES).in.x;
-            totals[i + AHEAD] = NAMED(load_elements)(terms.type, from);
+            const struct terms next = skip_terms(terms, (i + AHEAD) * LANES);
+            totals[i + AHEAD] = NAMED(load_elements)(terms.type, next.in.x);
             if (binary)
                 KEEP_IN_REGISTER(totals[i + AHEAD]);
-            if (sum_prefetches(terms) && (from - terms.in.x) % CACHE_LINE == 0)
-                prefetch_ahead(from, 1);
+            if ((next.in.x - terms.in.x) % CACHE_LINE == 0)
+                prefetch_for_sum(next);
         }
     }
 #pragma GCC unroll 16
@@ -217,7 +217,7 @@ INLINE void NAMED(add_four_across)(struct terms terms, const struct axis *rows, 
             const struct terms at = skip_terms(skip_rows(terms, rows, i * apart), j);
             four[i] = NAMED(map_elements)(at, NAMED(load_elements)(at.type, at.in.x));
             if (prefetches)
-                prefetch_ahead(at.in.x, 1);
+                prefetch_for_sum(at);
         }
         const VECTOR sum = NAMED(load)(sums + j) + ((four[0] + four[1]) + (four[2] + four[3]));
         memcpy(sums + j, &sum, sizeof sum);
@@ -241,7 +241,7 @@ INLINE void NAMED(sum_across)(struct terms terms, const struct axis *rows, int c
     else
         for (int group = 0; group < groups; group++)
             NAMED(add_four_across)
-            (skip_rows(terms, rows, 4 * group), rows, 1, width, sum_prefetches(terms), sums);
+    (skip_rows(terms, rows, 4 * group), rows, 1, width, true, sums);
     for (int row = 4 * groups; row < count; row++)
         for (int j = 0; j < width; j++)
             sums[j] += NAMED(term)(skip_rows(terms, rows, row), j);

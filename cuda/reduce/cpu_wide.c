@@ -31,10 +31,14 @@ INLINE void prefetch_ahead(const char *from, int bytes) {
         __builtin_prefetch(from + at + AHEAD_BYTES);
 }
 
-/* Prefetching speeds up long sums on Zen 5, with AVX-512, and slowed them on Zen 3, with AVX2.
- * Products gain nothing, and a variance measures its distances in a second pass. */
-INLINE bool sum_prefetches(struct terms terms) {
-    return VECTOR_BYTES == CACHE_LINE && (terms.map == MAP_VALUE || terms.map == MAP_SQUARE);
+/* This speeds up long sums on Zen 5, with AVX-512, and slowed them on Zen 3, with AVX2. A variance
+ * measures its distances in a second pass, which finds all in the cache. */
+INLINE void prefetch_for_sum(struct terms terms) {
+    if (VECTOR_BYTES < CACHE_LINE || terms.map == MAP_SQUARED_DISTANCE)
+        return;
+    prefetch_ahead(terms.in.x, 1);
+    if (terms.map == MAP_PRODUCT)
+        prefetch_ahead(terms.in.y, 1);
 }
 
 INLINE uint64_t bits_at(int type, const char *from, int i) {
