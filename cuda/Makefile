@@ -47,7 +47,7 @@ OBJECTS = $(IMAGES:%=$(OUT)/%_image.o) $(ISAS:%=$(OUT)/cpu_wide_%.o) $(SOURCES:%
 # come after the user's.
 COMPILE = $(CC) -std=c11 -D_GNU_SOURCE -Wall -Wextra $(WERROR) -fPIC -fvisibility=hidden -pthread \
 	$(CUDA_FLAGS) $(CPPFLAGS) $(CFLAGS) -fno-fast-math -ffp-contract=off -fno-math-errno \
-	-fno-strict-aliasing -MMD -MP
+	-fno-strict-aliasing
 
 .PHONY: all install uninstall clean
 .DELETE_ON_ERROR:
@@ -71,11 +71,15 @@ $(ISAS:%=$(OUT)/cpu_wide_%.o): $(OUT)/cpu_wide_%.o: $(HERE)/reduce/cpu_wide.c
 $(IMAGES:%=$(OUT)/%.fatbin): $(OUT)/%.fatbin: $(HERE)/reduce/gpu_kernels.cu
 	@mkdir -p $(@D)
 	$(NVCC) -std=c++17 $(GENCODE) $(NVCCFLAGS) -fmad=false $(if $(filter wide,$*),-DWIDE_KERNELS) \
-		-fatbin -MMD -MP -MT $@ -MF $@.d -o $@ $<
+		-fatbin -o $@ $<
 
 $(IMAGES:%=$(OUT)/%_image.o): $(OUT)/%_image.o: $(OUT)/%.fatbin
 	$(BIN2C) --const --type longlong --name nadir_impl_$*_image $< >$<.c
 	$(COMPILE) -c -o $@ $<.c
+
+# Not the compiler's lists, whose paths would hold only in the folder that make last ran in.
+$(OBJECTS) $(IMAGES:%=$(OUT)/%.fatbin): $(wildcard $(HERE)/*.h $(HERE)/reduce/*.h)
+$(IMAGES:%=$(OUT)/%.fatbin): $(wildcard $(HERE)/reduce/*.cuh)
 
 HEADERS = $(notdir $(wildcard $(HERE)/*.h $(HERE)/*.cuh))
 DESCRIPTIONS = pkgconfig/nadir-reduce.pc cmake/nadir-reduce/nadir-reduce-config.cmake \
@@ -98,6 +102,4 @@ uninstall:
 		$(DESCRIPTIONS) $(SONAME) libnadir-reduce.so libnadir-reduce.a)
 
 clean:
-	rm -f $(OUT)/*.o $(OUT)/*.d $(OUT)/*.fatbin* $(OUT)/libnadir-reduce.* $(OUT)/reduce/*.[od]
-
--include $(wildcard $(OUT)/*.d $(OUT)/reduce/*.d)
+	rm -f $(OUT)/*.o $(OUT)/*.fatbin* $(OUT)/libnadir-reduce.* $(OUT)/reduce/*.o
