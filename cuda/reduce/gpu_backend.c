@@ -15,17 +15,20 @@ extern const unsigned long long nadir_impl_converting_image[], nadir_impl_wide_i
 enum {
     TICKET_BYTES = MAX_SHARING_BLOCKS * sizeof(unsigned),
     PARTIAL_BYTES = sizeof(struct state) * MAX_SHARING_BLOCKS * WARP,
-    ENOUGH_BLOCKS = 1024, /* to fill the largest cards */
+    ENOUGH_BLOCKS = 1024,                          /* to fill the largest cards */
+    ABREAST_ROWS = 2 * ACROSS_BATCH * BLOCK_WARPS, /* fewer do not keep wider loads busy */
     MAX_GRID_WIDTH = INT32_MAX,
     MAX_GRID_ROWS = UINT16_MAX,
 };
+
+enum direction { ALONG, ACROSS, ABREAST, DIRECTION_COUNT };
 
 struct gpu_reducer {
     struct nadir_reducer base;
     struct nadir_gpu gpu; /* its module and stream are not used */
     CUstream stream;
     CUmodule converting, wide;
-    CUfunction kernels[2][KERNEL_COUNT]; /* along, then across */
+    CUfunction kernels[DIRECTION_COUNT][KERNEL_COUNT]; /* ABREAST has only wide float sums */
     CUdeviceptr workspace;
 };
 
@@ -63,20 +66,35 @@ static int64_t shape_along(const struct task *task, bool wide, struct launch *la
     return plan->outputs * parts;
 }
 
-static int64_t shape_across(const struct task *task, struct launch *launch) {
+static int64_t shape_across(const struct task *task, bool abreast, struct launch *launch) {
     const struct plan *plan = &task->plan;
+    const int64_t thread_columns = abreast ? 16 / type_bytes(plan->operand[IN_X].type) : 1;
     /* A block is a warp wide, or wider if its rows would otherwise not get two batches each. */
     const int64_t useful_rows = larger(plan->count / (2L * ACROSS_BATCH), 1);
     const int64_t columns = larger(WARP, BLOCK_THREADS / useful_rows);
     launch->team_log2 = log2_up(smaller(columns, plan->outputs));
     const int64_t tiles = divide_up(plan->outputs, 1 << launch->team_log2);
-    const int64_t pass = (int64_t)(BLOCK_THREADS >> launch->team_log2) * ACROSS_BATCH;
+    const int64_t pass = (BLOCK_THREADS >> launch->team_log2) * thread_columns * ACROSS_BATCH;
     const int64_t passes = larger(divide_up(plan->count, pass), 1);
     const int64_t most_parts = smaller(MAX_SHARING_BLOCKS / 2 / tiles, ENOUGH_BLOCKS);
-    const int64_t parts = columns > WARP ? 1 : larger(smaller(passes / 4, most_parts), 1);
+    const int64_t useful_parts = passes / divide_up(4, thread_columns);
+    const int64_t parts = columns > WARP ? 1 : larger(smaller(useful_parts, most_parts), 1);
     launch->part_rows = parts > 1 ? divide_up(passes, parts) * pass : plan->count;
     launch->parts = parts > 1 ? (unsigned)divide_up(plan->count, launch->part_rows) : 1;
     return tiles * launch->parts;
+}
+
+/* Whether 16-byte loads tile the rows of each input, given an aligned start. Addresses must not
+ * decide, as the two ways of reading columns add in different orders. */
+static bool has_whole_packets(const struct task *task) {
+    const struct plan *plan = &task->plan;
+    const struct axis *columns = &task->axes[plan->reduced_rank];
+    const int64_t bytes = type_bytes(plan->operand[IN_X].type);
+    bool whole = columns->extent * bytes % 16 == 0;
+    for (int input = IN_X; input <= (map_is_binary(plan->map) ? IN_Y : IN_X); input++)
+        for (const struct axis *axis = task->axes; axis < task->axes + plan->rank; axis++)
+            whole &= axis == columns ? axis->stride[input] == bytes : axis->stride[input] % 16 == 0;
+    return whole;
 }
 
 static bool can_reach(struct nadir_gpu *gpu, const void *data, int64_t offset) {
@@ -116,14 +134,17 @@ static enum nadir_status launch_task(struct gpu_reducer *reducer, const struct t
     memcpy(arguments.axes, task->axes, task->plan.rank * sizeof *task->axes);
 
     const unsigned kernel = task->plan.rank <= WIDE_AXES ? task->kernel : task->plan.combiner;
+    const bool abreast = task->across && reducer->kernels[ABREAST][kernel] &&
+                         task->plan.count >= ABREAST_ROWS && has_whole_packets(task);
+    const enum direction direction = abreast ? ABREAST : task->across ? ACROSS : ALONG;
     const int64_t blocks = task->across
-                               ? shape_across(task, &arguments.launch)
+                               ? shape_across(task, abreast, &arguments.launch)
                                : shape_along(task, kernel >= COMBINER_COUNT, &arguments.launch);
     const int64_t grid_rows = divide_up(blocks, MAX_GRID_WIDTH);
     if (grid_rows > MAX_GRID_ROWS)
         return NADIR_ERROR_OVERFLOW;
     void *pointers[] = {&arguments};
-    return NADIR_GPU_CALL(&reducer->gpu, cuLaunchKernel, reducer->kernels[task->across][kernel],
+    return NADIR_GPU_CALL(&reducer->gpu, cuLaunchKernel, reducer->kernels[direction][kernel],
                           (unsigned)divide_up(blocks, grid_rows), (unsigned)grid_rows, 1,
                           BLOCK_THREADS, 1, 1, 0, reducer->stream, pointers, NULL)
                ? NADIR_OK
@@ -159,12 +180,16 @@ static bool find_kernels(struct gpu_reducer *reducer) {
 #define NAME_WIDE_CASE(type, map, combiner) #type "_" #map "_" #combiner,
     static const char *const names[] = {EACH_COMBINER(NAME_COMBINER)
                                             EACH_WIDE_CASE(NAME_WIDE_CASE)};
+#define MARK_FLOAT_SUM(type, map, combiner) [WIDE_##type##_##map##_##combiner] = true,
+    static const bool reads_abreast[KERNEL_COUNT] = {EACH_WIDE_FLOAT_SUM(MARK_FLOAT_SUM)};
+    static const char *const directions[] = {"along", "across", "across_abreast"};
     for (int kernel = 0; kernel < KERNEL_COUNT; kernel++) {
-        for (int across = 0; across < 2; across++) {
+        for (int direction = 0; direction <= (reads_abreast[kernel] ? ABREAST : ACROSS);
+             direction++) {
             char name[64];
-            snprintf(name, sizeof name, "nadir_%s_%s", across ? "across" : "along", names[kernel]);
+            snprintf(name, sizeof name, "nadir_%s_%s", directions[direction], names[kernel]);
             if (!NADIR_GPU_CALL(
-                    &reducer->gpu, cuModuleGetFunction, &reducer->kernels[across][kernel],
+                    &reducer->gpu, cuModuleGetFunction, &reducer->kernels[direction][kernel],
                     kernel < COMBINER_COUNT ? reducer->converting : reducer->wide, name))
                 return false;
         }

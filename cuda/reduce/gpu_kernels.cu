@@ -1,6 +1,7 @@
 // The two kernels, instantiated for each reader. In `along`, neighbouring threads read neighbouring
 // elements of one result. In `across`, they read for neighbouring results.
 #include "finish.h"
+#include "gpu_abreast.cuh"
 #include "gpu_leaves.cuh"
 
 template <int AXES> struct Arguments {
@@ -188,17 +189,33 @@ template <int COMBINER> INLINE state join_rows(const plan &plan, state value, un
     return value;
 }
 
-template <class Reader> INLINE void across(const Arguments<Reader::AXES> &arguments, int64_t unit) {
-    constexpr int COMBINER = Reader::COMBINER;
+template <int COMBINER, int ABREAST> INLINE States<ABREAST> identities() {
+    States<ABREAST> all;
+#pragma unroll
+    for (state &one : all.of)
+        one = identity(COMBINER);
+    return all;
+}
+
+template <int COMBINER, int ABREAST>
+INLINE void merge_each(const plan &plan, States<ABREAST> &into, const States<ABREAST> &from) {
+#pragma unroll
+    for (int i = 0; i < ABREAST; i++)
+        into.of[i] = merge(&plan, COMBINER, into.of[i], from.of[i]);
+}
+
+// Folds the thread's share of the rows of a part, for ABREAST results of a tile.
+template <class Reader>
+INLINE States<Reader::ABREAST> fold_rows(const Arguments<Reader::AXES> &arguments, int64_t tile,
+                                         unsigned part) {
+    constexpr int COMBINER = Reader::COMBINER, ABREAST = Reader::ABREAST;
     constexpr int RUN = 16; // batches joined before they meet the running total
     const launch &launch = arguments.launch;
     const plan &plan = arguments.plan;
-    const unsigned columns = 1U << launch.team_log2, column = threadIdx.x & (columns - 1);
-    const int rows_log2 = __ffs(BLOCK_THREADS) - 1 - int(launch.team_log2);
-    const int rows = 1 << rows_log2, row = int(threadIdx.x >> launch.team_log2);
-    int64_t tile = unit;
-    const unsigned part = unsigned(take_digit(&tile, launch.parts));
-    const int64_t output = tile * columns + column;
+    const unsigned columns = 1U << launch.team_log2, cell = threadIdx.x * ABREAST;
+    const int rows_log2 = __ffs(BLOCK_THREADS * ABREAST) - 1 - int(launch.team_log2);
+    const int rows = 1 << rows_log2, row = int(cell >> launch.team_log2);
+    const int64_t output = tile * columns + (cell & (columns - 1));
 
     place place{};
     if (output < plan.outputs)
@@ -206,25 +223,56 @@ template <class Reader> INLINE void across(const Arguments<Reader::AXES> &argume
     const inputs in = inputs_at(&plan, &place);
     int64_t first = part * launch.part_rows + row;
     int64_t left = (smaller(launch.part_rows - row, place.count - first) + rows - 1) >> rows_log2;
-    state total = identity(COMBINER);
+    auto totals = identities<COMBINER, ABREAST>();
     while (left > 0) {
-        state run = identity(COMBINER);
+        auto run = identities<COMBINER, ABREAST>();
 #pragma unroll 1
         for (int batch = 0; batch < RUN && left > 0; batch++) {
             const int used = int(smaller(left, ACROSS_BATCH));
-            run = merge(&plan, COMBINER, run,
-                        Reader::batch(plan, arguments.axes, in, first, rows, used));
+            merge_each<COMBINER>(plan, run,
+                                 Reader::batch(plan, arguments.axes, in, first, rows, used));
             first += rows * ACROSS_BATCH, left -= ACROSS_BATCH;
         }
-        total = merge(&plan, COMBINER, total, run);
+        merge_each<COMBINER>(plan, totals, run);
     }
+    return totals;
+}
+
+// Leaves each thread one column: the one that it would have had with a single result abreast.
+template <int COMBINER, int ABREAST>
+INLINE state deal_columns(const plan &plan, const States<ABREAST> &totals) {
+    if constexpr (ABREAST == 1) {
+        return totals.of[0];
+    } else {
+        __shared__ uint64_t cells[BLOCK_THREADS * ABREAST * state_words(COMBINER)];
+#pragma unroll
+        for (int i = 0; i < ABREAST; i++)
+            store_state<COMBINER>(cells, threadIdx.x * ABREAST + i, totals.of[i]);
+        __syncthreads();
+        state total = identity(COMBINER);
+#pragma unroll
+        for (int i = 0; i < ABREAST; i++)
+            total = merge(&plan, COMBINER, total,
+                          load_state<COMBINER, false>(cells, threadIdx.x + i * BLOCK_THREADS));
+        return total;
+    }
+}
+
+template <class Reader> INLINE void across(const Arguments<Reader::AXES> &arguments, int64_t unit) {
+    constexpr int COMBINER = Reader::COMBINER;
+    const launch &launch = arguments.launch;
+    const plan &plan = arguments.plan;
+    const unsigned columns = 1U << launch.team_log2;
+    int64_t tile = unit;
+    const unsigned part = unsigned(take_digit(&tile, launch.parts));
+    state total = deal_columns<COMBINER>(plan, fold_rows<Reader>(arguments, tile, part));
     total = join_rows<COMBINER>(plan, total, columns);
 
     if (launch.parts > 1) { // and then there are no more columns than a warp has lanes
         uint64_t *partials =
             partials_of(launch) + tile * launch.parts * columns * state_words(COMBINER);
-        if (row == 0)
-            store_state<COMBINER>(partials, part * columns + column, total);
+        if (threadIdx.x < columns)
+            store_state<COMBINER>(partials, part * columns + threadIdx.x, total);
         if (!is_last_part(tickets_of(launch) + tile, launch.parts))
             return;
         total = identity(COMBINER);
@@ -233,8 +281,11 @@ template <class Reader> INLINE void across(const Arguments<Reader::AXES> &argume
             total = merge(&plan, COMBINER, total, load_state<COMBINER, true>(partials, at));
         total = join_rows<COMBINER>(plan, total, columns);
     }
-    if (row == 0 && output < plan.outputs)
+    const int64_t output = tile * columns + threadIdx.x;
+    if (threadIdx.x < columns && output < plan.outputs) {
+        const place place = locate_output(&plan, arguments.axes, output);
         finish(&plan, COMBINER, &place, total);
+    }
 }
 
 // Units past the last find no result to work on.
@@ -249,10 +300,15 @@ template <class Reader> INLINE void across(const Arguments<Reader::AXES> &argume
 #define DEFINE_CONVERTING(combiner) DEFINE_KERNELS(combiner, ConvertingReader<combiner>)
 #define DEFINE_WIDE(type, map, combiner) \
     DEFINE_KERNELS(type##_##map##_##combiner, WideReader<NADIR_##type, map, combiner>)
+#define DEFINE_ABREAST(type, map, combiner)                                             \
+    DEFINE_KERNEL(across, abreast_##type##_##map##_##combiner,                          \
+                  (AbreastReader<NADIR_##type, map, combiner>::RESIDENT_BLOCKS_ACROSS), \
+                  AbreastReader<NADIR_##type, map, combiner>)
 
 // Two images, which compile side by side.
 #ifdef WIDE_KERNELS
 EACH_WIDE_CASE(DEFINE_WIDE)
+EACH_WIDE_FLOAT_SUM(DEFINE_ABREAST)
 #else
 EACH_COMBINER(DEFINE_CONVERTING)
 #endif

@@ -4,7 +4,8 @@
 //   leaf():  folds up to ITEMS elements a thread, from `first` on. A float sum comes back as the
 //            whole team's, which for a warp follows the summation tree; any other state as the
 //            thread's own.
-//   batch(): folds one thread's ACROSS_BATCH elements, which are `step` apart.
+//   batch(): folds one thread's ACROSS_BATCH elements, which are `step` apart, for each of ABREAST
+//            neighbouring results.
 #pragma once
 
 #include <cuda/std/type_traits>
@@ -17,6 +18,8 @@ constexpr unsigned ALL_LANES = 0xffffffff;
 struct Team {
     int size, member;
 };
+
+template <int ABREAST> struct States { state of[ABREAST]; };
 
 template <int COMBINER> INLINE state shuffle(state value, int lane) {
     using Word = cuda::std::conditional_t<COMBINER == SUM_F32, uint32_t, uint64_t>;
@@ -69,6 +72,7 @@ template <int COMBINER> using SumOf = cuda::std::conditional_t<COMBINER == SUM_F
 template <int TYPE, int MAP, int COMBINER_> struct WideReader {
     static constexpr int COMBINER = COMBINER_;
     static constexpr int AXES = WIDE_AXES;
+    static constexpr int ABREAST = 1;
     static constexpr int BYTES = type_bytes(TYPE);
     static constexpr int ITEMS = thread_items(true, TYPE);
     static constexpr int PACKET = 16 / BYTES; // elements in one load
@@ -82,8 +86,8 @@ template <int TYPE, int MAP, int COMBINER_> struct WideReader {
     using Real = SumOf<COMBINER>;
 
     // A thread's elements, packed as in memory. Those past the end are 0.
-    struct Items {
-        uint32_t words[4 * PACKETS];
+    template <int COUNT> struct Packets {
+        uint32_t words[4 * COUNT];
 
         __device__ __forceinline__ Bits operator[](int item) const {
             if constexpr (BYTES == 8)
@@ -93,6 +97,7 @@ template <int TYPE, int MAP, int COMBINER_> struct WideReader {
                        0xffffffffU >> (32 - 8 * BYTES);
         }
     };
+    using Items = Packets<PACKETS>;
 
     // In a float sum a thread's packets lie in consecutive rows of the leaf, and otherwise a whole
     // team's width apart.
@@ -108,6 +113,15 @@ template <int TYPE, int MAP, int COMBINER_> struct WideReader {
         words[0] = packet.x, words[1] = packet.y, words[2] = packet.z, words[3] = packet.w;
     }
 
+    // The packet's first `count` elements, where one load will not do. `words` starts as 0.
+    INLINE void load_pieces(const char *from, int count, uint32_t *words) {
+        constexpr int PIECE = BYTES < 4 ? BYTES : 4;
+#pragma unroll
+        for (int byte = 0; byte < 16; byte += PIECE)
+            if (byte / BYTES < count)
+                words[byte / 4] |= uint32_t(load_bits(PIECE, from + byte)) << (byte % 4 * 8);
+    }
+
     // Which thread gets which element does not depend on the address.
     INLINE Items load_edge(const char *from, int count, Team team) {
         Items items{};
@@ -118,16 +132,10 @@ template <int TYPE, int MAP, int COMBINER_> struct WideReader {
             uint32_t *words = items.words + 4 * packet;
             if (first >= count)
                 break;
-            if (aligned && first + PACKET <= count) {
+            if (aligned && first + PACKET <= count)
                 load_packet(from + first * BYTES, words);
-                continue;
-            }
-            constexpr int PIECE = BYTES < 4 ? BYTES : 4;
-#pragma unroll
-            for (int byte = 0; byte < 16; byte += PIECE)
-                if (first + byte / BYTES < count)
-                    words[byte / 4] |= uint32_t(load_bits(PIECE, from + first * BYTES + byte))
-                                       << (byte % 4 * 8);
+            else
+                load_pieces(from + first * BYTES, count - first, words);
         }
         return items;
     }
@@ -263,8 +271,8 @@ template <int TYPE, int MAP, int COMBINER_> struct WideReader {
         }
     }
 
-    INLINE state batch(const plan &plan, const axis *axes, inputs in, int64_t first, int step,
-                       int used) {
+    INLINE States<1> batch(const plan &plan, const axis *axes, inputs in, int64_t first, int step,
+                           int used) {
         Bits x[ACROSS_BATCH], y[ACROSS_BATCH];
 #pragma unroll
         for (int item = 0; item < ACROSS_BATCH; item++) {
@@ -277,10 +285,10 @@ template <int TYPE, int MAP, int COMBINER_> struct WideReader {
 #pragma unroll
             for (int item = 0; item < ACROSS_BATCH; item++)
                 terms[item] = term(x[item], y[item]);
-            return sum_state(halve<ACROSS_BATCH>(terms));
+            return {sum_state(halve<ACROSS_BATCH>(terms))};
         } else {
-            return fold<ACROSS_BATCH>(plan, x, y, used,
-                                      [&](int item) { return first + item * step; });
+            return {fold<ACROSS_BATCH>(plan, x, y, used,
+                                       [&](int item) { return first + item * step; })};
         }
     }
 };
@@ -289,6 +297,7 @@ template <int TYPE, int MAP, int COMBINER_> struct WideReader {
 template <int COMBINER_> struct ConvertingReader {
     static constexpr int COMBINER = COMBINER_;
     static constexpr int AXES = MAX_AXES;
+    static constexpr int ABREAST = 1;
     static constexpr int ITEMS = LEAF / WARP;
     // As many as leave registers enough for the state.
     static constexpr int RESIDENT_BLOCKS = COMBINER == SPAN_INT || COMBINER == SPAN_REAL ? 2 : 3;
@@ -307,13 +316,13 @@ template <int COMBINER_> struct ConvertingReader {
         return lift(&plan, COMBINER, plan.map, x, y, index);
     }
 
-    INLINE state batch(const plan &plan, const axis *axes, inputs in, int64_t first, int step,
-                       int used) {
+    INLINE States<1> batch(const plan &plan, const axis *axes, inputs in, int64_t first, int step,
+                           int used) {
         state total = identity(COMBINER);
 #pragma unroll 1
         for (int item = 0; item < used; item++)
             total = merge(&plan, COMBINER, total, element(plan, axes, in, first + item * step));
-        return total;
+        return {total};
     }
 
     INLINE Real pair_up_items(const plan &plan, const axis *axes, inputs in, int64_t first,
@@ -343,7 +352,7 @@ template <int COMBINER_> struct ConvertingReader {
             Real sum[] = {pair_up_items(plan, axes, in, first + team.member, team.size, used)};
             return sum_state(sum_team(sum, team));
         } else {
-            return batch(plan, axes, in, first + team.member, team.size, used);
+            return batch(plan, axes, in, first + team.member, team.size, used).of[0];
         }
     }
 };

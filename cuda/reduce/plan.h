@@ -77,29 +77,31 @@ enum finish {
 
 /* The cases that have wide-load kernels on both back ends. The rest share one converting kernel for
  * each combiner. */
-#define EACH_WIDE_CASE(X)         \
-    X(F32, MAP_VALUE, SUM_F32)    \
-    X(F32, MAP_PRODUCT, SUM_F32)  \
-    X(F32, MAP_SQUARE, SUM_F32)   \
-    X(F32, MAP_VALUE, SUM_F64)    \
-    X(F32, MAP_SQUARE, SUM_F64)   \
-    X(F32, MAP_VALUE, LEAST)      \
-    X(F32, MAP_VALUE, MOMENTS)    \
-    X(F64, MAP_VALUE, SUM_F64)    \
-    X(F64, MAP_PRODUCT, SUM_F64)  \
-    X(F64, MAP_SQUARE, SUM_F64)   \
-    X(F64, MAP_VALUE, LEAST)      \
-    X(F64, MAP_VALUE, MOMENTS)    \
-    X(F16, MAP_VALUE, SUM_F32)    \
-    X(F16, MAP_PRODUCT, SUM_F32)  \
-    X(BF16, MAP_VALUE, SUM_F32)   \
-    X(BF16, MAP_PRODUCT, SUM_F32) \
-    X(I8, MAP_VALUE, SUM_U64)     \
-    X(I8, MAP_PRODUCT, SUM_U64)   \
-    X(U8, MAP_VALUE, SUM_U64)     \
-    X(U8, MAP_PRODUCT, SUM_U64)   \
-    X(I32, MAP_VALUE, SUM_U64)    \
-    X(I32, MAP_VALUE, LEAST)      \
+#define EACH_WIDE_FLOAT_SUM(X)   \
+    X(F32, MAP_VALUE, SUM_F32)   \
+    X(F32, MAP_PRODUCT, SUM_F32) \
+    X(F32, MAP_SQUARE, SUM_F32)  \
+    X(F32, MAP_VALUE, SUM_F64)   \
+    X(F32, MAP_SQUARE, SUM_F64)  \
+    X(F64, MAP_VALUE, SUM_F64)   \
+    X(F64, MAP_PRODUCT, SUM_F64) \
+    X(F64, MAP_SQUARE, SUM_F64)  \
+    X(F16, MAP_VALUE, SUM_F32)   \
+    X(F16, MAP_PRODUCT, SUM_F32) \
+    X(BF16, MAP_VALUE, SUM_F32)  \
+    X(BF16, MAP_PRODUCT, SUM_F32)
+#define EACH_WIDE_CASE(X)       \
+    EACH_WIDE_FLOAT_SUM(X)      \
+    X(F32, MAP_VALUE, LEAST)    \
+    X(F32, MAP_VALUE, MOMENTS)  \
+    X(F64, MAP_VALUE, LEAST)    \
+    X(F64, MAP_VALUE, MOMENTS)  \
+    X(I8, MAP_VALUE, SUM_U64)   \
+    X(I8, MAP_PRODUCT, SUM_U64) \
+    X(U8, MAP_VALUE, SUM_U64)   \
+    X(U8, MAP_PRODUCT, SUM_U64) \
+    X(I32, MAP_VALUE, SUM_U64)  \
+    X(I32, MAP_VALUE, LEAST)    \
     X(I64, MAP_VALUE, SUM_U64)
 
 /* Kernels are numbered by combiner, and then by wide case. */

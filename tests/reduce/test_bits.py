@@ -75,10 +75,25 @@ class Bits(unittest.TestCase):
         got = reduce(BACKEND, "sum", x, offsets=offsets)["value"]
         self.assertEqual(got.tolist(), [tree_sum(x[a:b]) for a, b in itertools.pairwise(offsets)])
 
+    def test_column_sums_and_dots_of_whole_numbers_are_exact(self):
+        """In every order, so each element must count once. The views cut rows short, start off a
+        16-byte boundary, and keep two axes."""
+        rng = np.random.default_rng(6)
+        views = (np.s_[:, 0], np.s_[:, 0, :8], np.s_[:, 1, 1:41], np.s_[..., 8:32], np.s_[::-1])
+        for dtype, rows in itertools.product(TYPES, (128, 1001)):
+            x, y = (rng.integers(-9, 10, (rows, 2, 264)).astype(dtype) for _ in range(2))
+            for view in views:
+                with self.subTest(dtype=dtype, rows=rows, view=view):
+                    a, b = x[view], y[view]
+                    sums = reduce(BACKEND, "sum", a, axes=(0,), dtype="float32")["value"]
+                    np.testing.assert_array_equal(sums, a.astype(int).sum(0))
+                    dots = reduce(BACKEND, "dot", a, b, axes=(0,), dtype="float32")["value"]
+                    np.testing.assert_array_equal(dots, (a.astype(int) * b.astype(int)).sum(0))
+
     def test_no_result_depends_on_threads_instruction_set_or_address(self):
         backends = [BACKEND] * 2 if ON_GPU else cpus()
         ops = ("sum", "mean", "variance", "norm2", "log_sum_exp", "min_max_mean")
-        layouts = (((150_001,), None), ((3, 40_001), (1,)), ((3001, 50), (0,)), ((263, 531), (0,)))
+        layouts = (((150_001,), None), ((3, 40_001), (1,)), ((3001, 50), (0,)), ((263, 532), (0,)))
         for op, dtype, (shape, axes) in itertools.product(ops, TYPES[2:], layouts):
             with self.subTest(op=op, dtype=dtype, shape=shape):
                 x = noise(5, shape, dtype)

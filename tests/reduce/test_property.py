@@ -59,6 +59,7 @@ LAYOUTS = {
     "flat": lambda rng: ((pick(rng, [1, 2, 31, 64, 1023, 1024, 2049, 8192, 17011]),), {}),
     "rows": lambda rng: (pick(rng, [(70, 4), (9, 33), (5, 256), (2, 4100)]), {"axes": (1,)}),
     "columns": lambda rng: (pick(rng, [(3, 300), (40, 33), (5000, 3), (530, 34)]), {"axes": (0,)}),
+    "columns of whole loads": lambda rng: (pick(rng, [(130, 8), (301, 40)]), {"axes": (0,)}),
     "packed tensor": tensor,
     "strided tensor": tensor,
     "broadcast tensor": tensor,

@@ -47,8 +47,11 @@ class Simulator(unittest.TestCase):
             ("dot", "int8", "4194304", "all", 16),
             ("sum", "float32", "1024x1024", "1", 16),
             ("sum", "float32", "16384x64", "1", 16),
-            ("sum", "float32", "1024x1024", "0", 4),
-            ("sum", "float32", "262144x4", "0", 4),
+            ("sum", "float32", "1024x1024", "0", 16),
+            ("sum", "float32", "262144x4", "0", 16),
+            ("dot", "float16", "2048x1024", "0", 16),
+            ("sum", "float32", "64x16384", "0", 4),
+            ("sum", "int32", "1024x1024", "0", 4),
         ):
             with self.subTest(op=op, dtype=dtype, shape=shape, axis=axis):
                 counters = self.counters(op, dtype, shape, axis)
