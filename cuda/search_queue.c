@@ -6,15 +6,24 @@
 /* The workspace holds the counters, then the partials, aligned. */
 enum { COUNTER_BYTES = NADIR_SEARCH_PARTIAL_BYTES };
 
+/* Too little of it is no fault, and wrappers restart a miner that logs a "Cuda error". */
+static bool reserve_shared_memory(struct nadir_gpu *gpu, CUfunction function, unsigned bytes) {
+    const CUresult status = gpu->cuFuncSetAttribute(
+        function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)bytes);
+    if (status != CUDA_ERROR_INVALID_VALUE)
+        return nadir_gpu_check(gpu, "cuFuncSetAttribute", status);
+    snprintf(gpu->error, sizeof gpu->error,
+             "this card has too little shared memory for another %u KiB a block", bytes >> 10);
+    return false;
+}
+
 bool nadir_search_size_grid(struct nadir_gpu *gpu, CUfunction function,
                             const struct nadir_search_kernel *kernel, unsigned *blocks) {
     int sms = 0;
     int per_sm = 0;
     size_t free_bytes = 0;
     size_t total_bytes = 0;
-    if (!NADIR_GPU_CALL(gpu, cuFuncSetAttribute, function,
-                        CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                        (int)kernel->shared_bytes) ||
+    if (!reserve_shared_memory(gpu, function, kernel->shared_bytes) ||
         !NADIR_GPU_CALL(gpu, cuOccupancyMaxActiveBlocksPerMultiprocessor, &per_sm, function,
                         (int)kernel->block_threads, kernel->shared_bytes) ||
         !NADIR_GPU_CALL(gpu, cuDeviceGetAttribute, &sms, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
