@@ -115,7 +115,8 @@ struct nadir_engine {
 
     /* Both or neither, for an engine that may need seconds before a batch, to build a dataset or to
      * compile. If `needs_preparing`, a miner finishes the batches in flight and calls `prepare`,
-     * and leaves that time out of the hash rate. `start` must work without them too. */
+     * and leaves that time out of the hash rate. `start` must work without them too. Preparing may
+     * change the session's granule. */
     bool (*needs_preparing)(struct nadir_session *session, const struct nadir_batch *batch);
     bool (*prepare)(struct nadir_session *session, const struct nadir_batch *batch);
     /* May be NULL. Results have been wrong repeatedly: build again what may have been corrupted.

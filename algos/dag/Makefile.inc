@@ -25,7 +25,10 @@ libdag_a_SOURCES += \
 	algos/dag/cuda_dataset.c \
 	algos/dag/cuda_engine.c \
 	algos/dag/cuda_programs.c \
-	algos/dag/program_ptx.c
+	algos/dag/cuda_race.c \
+	algos/dag/cuda_search.c \
+	algos/dag/program_ptx.c \
+	algos/dag/shapes.c
 DAG_KERNEL_OBJECTS += \
 	algos/dag/build_kernel.fatbin.o \
 	algos/dag/ethash_kernel.fatbin.o \

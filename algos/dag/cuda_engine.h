@@ -3,14 +3,14 @@
 #define NADIR_DAG_CUDA_ENGINE_H
 
 #include "algos/dag/cuda_dataset.h"
-#include "algos/dag/cuda_programs.h"
+#include "algos/dag/cuda_search.h"
 
 /* A session's state. */
 struct dag_cuda {
-    struct nadir_search_queue queue;
+    struct cuda_search search;
     struct cuda_dataset dataset;
-    struct cuda_programs programs; /* only for ProgPoW */
     const struct dag_cache *cache; /* held for the dataset */
+    bool raced;
 };
 
 bool dag_cuda_open(struct nadir_session *session);

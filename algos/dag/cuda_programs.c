@@ -2,44 +2,27 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "algos/dag/kernels.h"
 #include "algos/dag/program_ptx.h"
 
-#define KERNEL_NAME "nadir_search"
-
-static char *generate(struct nadir_gpu *gpu, const struct progpow_table *table, uint64_t period) {
-    char *ptx = progpow_kernel_ptx(table, period);
+char *programs_generate(struct nadir_gpu *gpu, const struct progpow_table *table, uint64_t period,
+                        const struct dag_shape *shape) {
+    char *ptx = progpow_kernel_ptx(table, period, shape);
     if (!ptx)
         snprintf(gpu->error, sizeof gpu->error, "cannot generate the program's PTX");
     return ptx;
 }
 
-bool programs_open_queue(struct nadir_search_queue *queue, int ordinal,
-                         const struct progpow_table *table) {
-    char *ptx = generate(&queue->gpu, table, 0);
-    const struct nadir_search_kernel kernel = {
-        .image = ptx,
-        .name = KERNEL_NAME,
-        .block_threads = PROGPOW_BLOCK_THREADS,
-        .max_blocks_per_sm = PROGPOW_SM_BLOCKS, /* more may fit one program and not the next */
-        .shared_bytes = PROGPOW_SHARED_BYTES,
-    };
-    const bool opened = ptx && nadir_search_queue_open(queue, ordinal, &kernel);
-    free(ptx);
-    return opened;
-}
-
 static void *compile(void *argument) {
     struct compiled_program *program = argument;
     struct nadir_gpu *gpu = &program->gpu;
-    char *ptx = generate(gpu, program->table, program->period);
+    char *ptx = programs_generate(gpu, program->table, program->period, program->shape);
     CUfunction function = NULL;
     if (ptx && NADIR_GPU_CALL(gpu, cuCtxSetCurrent, gpu->context) &&
         NADIR_GPU_CALL(gpu, cuModuleLoadData, &program->module, ptx) &&
-        NADIR_GPU_CALL(gpu, cuModuleGetFunction, &function, program->module, KERNEL_NAME) &&
-        NADIR_GPU_CALL(gpu, cuFuncSetAttribute, function,
-                       CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, PROGPOW_SHARED_BYTES))
+        NADIR_GPU_CALL(gpu, cuModuleGetFunction, &function, program->module,
+                       program->shape->kernel))
         program->function = function;
     free(ptx);
     return NULL;
@@ -66,23 +49,24 @@ bool programs_is_current(const struct cuda_programs *programs, uint64_t period) 
     return holds(&programs->current, period);
 }
 
-bool programs_switch(struct cuda_programs *programs, struct nadir_search_queue *queue,
-                     const struct progpow_table *table, uint64_t period) {
+bool programs_switch(struct cuda_programs *programs, struct nadir_gpu *gpu,
+                     const struct progpow_table *table, uint64_t period,
+                     const struct dag_shape *shape) {
     struct compiled_program *next = &programs->next;
     wait_for_compiler(programs);
-    if (!holds(next, period)) {
+    if (!holds(next, period) || next->shape != shape) {
         discard(next);
-        *next = (struct compiled_program){.gpu = queue->gpu, .table = table, .period = period};
+        *next = (struct compiled_program){
+            .gpu = *gpu, .table = table, .period = period, .shape = shape};
         compile(next);
     }
     if (!next->function) {
-        memcpy(queue->gpu.error, next->gpu.error, sizeof queue->gpu.error);
+        memcpy(gpu->error, next->gpu.error, sizeof gpu->error);
         return false;
     }
     discard(&programs->current);
     programs->current = *next;
     *next = (struct compiled_program){0};
-    queue->function = programs->current.function;
     return true;
 }
 
@@ -92,8 +76,10 @@ void programs_look_ahead(struct cuda_programs *programs) {
         return;
     const struct compiled_program *current = &programs->current;
     discard(&programs->next);
-    programs->next = (struct compiled_program){
-        .gpu = current->gpu, .table = current->table, .period = current->period + 1};
+    programs->next = (struct compiled_program){.gpu = current->gpu,
+                                               .table = current->table,
+                                               .period = current->period + 1,
+                                               .shape = current->shape};
     programs->compiling = pthread_create(&programs->compiler, NULL, compile, &programs->next) == 0;
 }
 

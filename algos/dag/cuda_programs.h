@@ -5,13 +5,14 @@
 
 #include <pthread.h>
 
-#include "algos/dag/table.h"
-#include "cuda/search_queue.h"
+#include "algos/dag/shapes.h"
+#include "cuda/gpu.h"
 
 struct compiled_program {
     struct nadir_gpu gpu; /* a copy, so that the compiling thread has an error text of its own */
     const struct progpow_table *table;
     uint64_t period;
+    const struct dag_shape *shape;
     CUmodule module;
     CUfunction function; /* NULL if there is none */
 };
@@ -22,14 +23,15 @@ struct cuda_programs {
     bool compiling; /* `next` is that thread's until it is joined */
 };
 
-/* Opens the queue with a grid that suits every program. Close it even after a failure. */
-bool programs_open_queue(struct nadir_search_queue *queue, int ordinal,
-                         const struct progpow_table *table);
+/* As progpow_kernel_ptx. */
+char *programs_generate(struct nadir_gpu *gpu, const struct progpow_table *table, uint64_t period,
+                        const struct dag_shape *shape);
 
 bool programs_is_current(const struct cuda_programs *programs, uint64_t period);
-/* Makes the period's kernel the one that the queue launches. The card must be idle. */
-bool programs_switch(struct cuda_programs *programs, struct nadir_search_queue *queue,
-                     const struct progpow_table *table, uint64_t period);
+/* Makes that kernel the current one, and unloads the last. The card must be idle. */
+bool programs_switch(struct cuda_programs *programs, struct nadir_gpu *gpu,
+                     const struct progpow_table *table, uint64_t period,
+                     const struct dag_shape *shape);
 /* Starts to compile the period after the current one. */
 void programs_look_ahead(struct cuda_programs *programs);
 void programs_close(struct cuda_programs *programs);

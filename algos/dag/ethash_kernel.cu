@@ -7,10 +7,9 @@
 using namespace nadir::dag;
 
 constexpr unsigned LANES = ETHASH_ENTRY_ITEMS * DAG_ITEM_BYTES / sizeof(uint4);
-constexpr int AT_ONCE = ETHASH_HASHES_AT_ONCE;
 constexpr int SEED_WORDS = DAG_ITEM_BYTES / 8;
 constexpr int HASH_WORDS = DAG_HASH_WORDS / 2;
-static_assert(LANES % AT_ONCE == 0 && LANES == DAG_HASH_WORDS);
+static_assert(LANES == DAG_HASH_WORDS);
 
 // What passes between a thread and its group.
 struct Handover {
@@ -18,7 +17,9 @@ struct Handover {
     uint32_t mix_hash[DAG_HASH_WORDS];
 };
 
+template <int AT_ONCE>
 static __device__ __forceinline__ void mix_as_group(const dag_search_job &job, Handover *group) {
+    static_assert(LANES % AT_ONCE == 0);
     const unsigned lane = threadIdx.x % LANES;
 #pragma unroll 1
     for (Handover *hashes = group; hashes < group + LANES; hashes += AT_ONCE) {
@@ -42,10 +43,10 @@ static __device__ __forceinline__ void join_halves(uint64_t *words, const uint32
         words[i] = v64_from_halves(halves[2 * i], halves[2 * i + 1], 0);
 }
 
-extern "C" __global__ void __launch_bounds__(ETHASH_BLOCK_THREADS,
-                                             ETHASH_SM_THREADS / ETHASH_BLOCK_THREADS)
-    nadir_search(const nadir_search_range range, const nadir_search_memory memory, char *,
-                 const dag_search_job job) {
+template <int AT_ONCE>
+static __device__ __forceinline__ void search_ethash(const nadir_search_range &range,
+                                                     const nadir_search_memory &memory,
+                                                     const dag_search_job &job) {
     __shared__ Handover handovers[ETHASH_BLOCK_THREADS];
     Handover &own = handovers[threadIdx.x];
 
@@ -57,7 +58,7 @@ extern "C" __global__ void __launch_bounds__(ETHASH_BLOCK_THREADS,
         store_digest(own.seed, state);
 
         __syncwarp();
-        mix_as_group(job, &own - threadIdx.x % LANES);
+        mix_as_group<AT_ONCE>(job, &own - threadIdx.x % LANES);
         __syncwarp();
 
         load_message(state, own.seed);
@@ -66,3 +67,12 @@ extern "C" __global__ void __launch_bounds__(ETHASH_BLOCK_THREADS,
         return dag_score(uint32_t(state[0]), uint32_t(state[0] >> 32));
     });
 }
+
+#define DEFINE_KERNEL(name, at_once)                                                          \
+    extern "C" __global__ void __launch_bounds__(ETHASH_BLOCK_THREADS,                        \
+                                                 ETHASH_SM_THREADS / ETHASH_BLOCK_THREADS)    \
+        nadir_search_##name(const nadir_search_range range, const nadir_search_memory memory, \
+                            char *, const dag_search_job job) {                               \
+        search_ethash<at_once>(range, memory, job);                                           \
+    }
+ETHASH_SHAPES(DEFINE_KERNEL)

@@ -30,6 +30,10 @@ __device__ __forceinline__ void hash_words(uint64_t state[KECCAK_WORDS], int wor
     keccak_f1600(state);
 }
 
+__device__ __forceinline__ uint32_t word_of(const uint4 &four, uint32_t word) {
+    return word == 0 ? four.x : word == 1 ? four.y : word == 2 ? four.z : four.w;
+}
+
 // LANES neighbouring threads hold 16 bytes each of a state, so a row is one coalesced read. They
 // walk AT_ONCE states side by side, to keep that many reads in flight. The whole warp calls this.
 template <unsigned LANES, int AT_ONCE>
@@ -38,13 +42,13 @@ __device__ __forceinline__ void gather(uint4 (&states)[AT_ONCE], const uint32_t 
     const unsigned lane = threadIdx.x % LANES;
 #pragma unroll 1
     for (uint32_t first = 0; first < steps; first += 4) {
-#pragma unroll
+        // Unrolled, each word's rows get registers of their own, and eight at once would spill.
+#pragma unroll(AT_ONCE > 4 ? 1 : 4)
         for (uint32_t word = 0; word < 4; word++) {
             uint4 rows[AT_ONCE];
 #pragma unroll
             for (int i = 0; i < AT_ONCE; i++) {
-                const uint32_t words[] = {states[i].x, states[i].y, states[i].z, states[i].w};
-                const uint32_t own = fnv1(salts[i] ^ (first + word), words[word]);
+                const uint32_t own = fnv1(salts[i] ^ (first + word), word_of(states[i], word));
                 const uint32_t pick = __shfl_sync(WHOLE_WARP, own, first / 4, LANES);
                 rows[i] = read_16_bytes(table, reduce_modulo(pick, row_count) * LANES + lane);
             }

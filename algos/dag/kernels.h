@@ -1,5 +1,5 @@
-/* What the host and the kernels agree on: arguments, and launch shapes. The best shape depends on
- * the card; docs/dag-algorithms.md says how to try others. */
+/* What the host and the kernels agree on: arguments, and launch shapes. docs/dag-algorithms.md
+ * says how to try other shapes. */
 #ifndef NADIR_DAG_KERNELS_H
 #define NADIR_DAG_KERNELS_H
 
@@ -29,12 +29,21 @@
 #define PROGPOW_L1_COPIES 1
 #endif
 
-enum {
-    DAG_BUILD_BLOCK_THREADS = 128,
-    PROGPOW_SM_BLOCKS = PROGPOW_SM_THREADS / PROGPOW_BLOCK_THREADS,
-    PROGPOW_L1_STRIDE = 4 * PROGPOW_L1_COPIES, /* bytes from one word of a copy to the next */
-    PROGPOW_SHARED_BYTES = PROGPOW_L1_WORDS * PROGPOW_L1_STRIDE,
-};
+/* The usual shape, and then the rivals that each card races against it. Which is best depends on
+ * whether the card waits more for its memory or for the banks of its shared memory. */
+
+/* A name, and the hashes that each group of lanes mixes at once. */
+#define ETHASH_SHAPES(X) X(usual, ETHASH_HASHES_AT_ONCE) X(deep, 8)
+
+/* A name, the threads of a block and of a multiprocessor, and the copies of the L1 cache. */
+#define PROGPOW_SHAPES(X)                                                  \
+    X(usual, PROGPOW_BLOCK_THREADS, PROGPOW_SM_THREADS, PROGPOW_L1_COPIES) \
+    X(compact, 1024, 1024, 1)                                              \
+    X(copied, 1024, 1024, 8)                                               \
+    X(crowded, 640, 1280, 1)                                               \
+    X(crowded_copied, 640, 1280, 4)
+
+enum { DAG_BUILD_BLOCK_THREADS = 128 };
 
 /* The comment in the ProgPoW kernel's PTX after which the program belongs. The rest of its line
  * names the registers: the mix, the lane's words of the entry, and the L1 cache's address. */

@@ -6,16 +6,16 @@
 
 using namespace nadir::dag;
 
-// Word w of copy c is at w * PROGPOW_L1_COPIES + c.
+// Word w of copy c is at w * COPIES + c.
 extern __shared__ uint32_t l1_copies[];
 
-static __device__ __forceinline__ void load_l1(uint64_t dataset) {
-    for (unsigned i = threadIdx.x; i < PROGPOW_L1_WORDS / 4; i += PROGPOW_BLOCK_THREADS) {
+template <int BLOCK, int COPIES> static __device__ __forceinline__ void load_l1(uint64_t dataset) {
+    for (unsigned i = threadIdx.x; i < PROGPOW_L1_WORDS / 4; i += BLOCK) {
         const uint4 four = read_16_bytes(dataset, i);
         const uint32_t words[] = {four.x, four.y, four.z, four.w};
 #pragma unroll
-        for (unsigned j = 0; j < 4 * PROGPOW_L1_COPIES; j++)
-            l1_copies[i * 4 * PROGPOW_L1_COPIES + j] = words[j / PROGPOW_L1_COPIES];
+        for (unsigned j = 0; j < 4 * COPIES; j++)
+            l1_copies[i * 4 * COPIES + j] = words[j / COPIES];
     }
     __syncthreads();
 }
@@ -35,12 +35,13 @@ static __device__ __forceinline__ void run_program(uint32_t (&mix)[PROGPOW_REGIS
 }
 
 // Lanes 0 to 7 return their word of the mix hash.
+template <int COPIES>
 static __device__ __forceinline__ uint32_t mix_as_group(const dag_search_job &job,
                                                         uint32_t seed_low, uint32_t seed_high) {
     const unsigned lane = threadIdx.x % PROGPOW_LANES;
     // Shuffled, so that the compiler keeps it in a register and does not work it out every round.
     const uint32_t l1_address = __shfl_sync(
-        WHOLE_WARP, uint32_t(__cvta_generic_to_shared(l1_copies + lane % PROGPOW_L1_COPIES)), lane);
+        WHOLE_WARP, uint32_t(__cvta_generic_to_shared(l1_copies + lane % COPIES)), lane);
 
     uint32_t mix[PROGPOW_REGISTERS];
     progpow_fill_mix(seed_low, seed_high, lane, mix);
@@ -58,23 +59,28 @@ static __device__ __forceinline__ uint32_t mix_as_group(const dag_search_job &jo
                             __shfl_down_sync(WHOLE_WARP, folded, DAG_HASH_WORDS, PROGPOW_LANES));
 }
 
-extern "C" __global__ void __launch_bounds__(PROGPOW_BLOCK_THREADS, PROGPOW_SM_BLOCKS)
-    nadir_search(const nadir_search_range range, const nadir_search_memory memory, char *,
-                 const dag_search_job job) {
+template <int BLOCK, int SM_THREADS, int COPIES>
+static __device__ __forceinline__ void search_progpow(const nadir_search_range &range,
+                                                      const nadir_search_memory &memory,
+                                                      const dag_search_job &job) {
     // Where each thread's group leaves its mix hash.
-    __shared__ uint32_t mix_hashes[PROGPOW_BLOCK_THREADS][DAG_HASH_WORDS];
-    load_l1(job.dataset);
+    __shared__ uint32_t mix_hashes[BLOCK][DAG_HASH_WORDS];
+    // With more threads, the registers do not stretch to a seed beside the mix.
+    constexpr bool SHARED_SEEDS = SM_THREADS > 1024;
+    __shared__ uint32_t seeds[SHARED_SEEDS ? BLOCK : 1][DAG_HASH_WORDS];
+    load_l1<BLOCK, COPIES>(job.dataset);
 
-    nadir::search<PROGPOW_BLOCK_THREADS>(range, memory, [&](uint64_t nonce) {
-        uint32_t seed[DAG_HASH_WORDS];
+    nadir::search<BLOCK>(range, memory, [&](uint64_t nonce) {
+        uint32_t own_seed[DAG_HASH_WORDS];
+        uint32_t *seed = SHARED_SEEDS ? seeds[threadIdx.x] : own_seed;
         progpow_first_pass(&job.padding, job.header, nonce, seed);
 
         const unsigned lane = threadIdx.x % PROGPOW_LANES;
 #pragma unroll 1
         for (unsigned owner = 0; owner < PROGPOW_LANES; owner++) {
             const uint32_t word =
-                mix_as_group(job, __shfl_sync(WHOLE_WARP, seed[0], owner, PROGPOW_LANES),
-                             __shfl_sync(WHOLE_WARP, seed[1], owner, PROGPOW_LANES));
+                mix_as_group<COPIES>(job, __shfl_sync(WHOLE_WARP, seed[0], owner, PROGPOW_LANES),
+                                     __shfl_sync(WHOLE_WARP, seed[1], owner, PROGPOW_LANES));
             if (lane < DAG_HASH_WORDS)
                 mix_hashes[threadIdx.x - lane + owner][lane] = word;
         }
@@ -86,3 +92,13 @@ extern "C" __global__ void __launch_bounds__(PROGPOW_BLOCK_THREADS, PROGPOW_SM_B
         return dag_score(hash[0], hash[1]);
     });
 }
+
+// The bounds cannot ask for more threads than the oldest card has, so program_ptx.c adds a limit on
+// registers.
+#define DEFINE_KERNEL(name, block_threads, sm_threads, copies)                                \
+    extern "C" __global__ void __launch_bounds__(block_threads, 1024 / (block_threads))       \
+        nadir_search_##name(const nadir_search_range range, const nadir_search_memory memory, \
+                            char *, const dag_search_job job) {                               \
+        search_progpow<block_threads, sm_threads, copies>(range, memory, job);                \
+    }
+PROGPOW_SHAPES(DEFINE_KERNEL)

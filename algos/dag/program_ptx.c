@@ -9,11 +9,14 @@
 
 extern KIT_HIDDEN const unsigned char progpow_kernel_text[];
 
+#define ENTRY ".visible .entry"
+
 typedef char register_name[16];
 
 /* As nvcc named them. */
 struct registers {
     register_name mix[PROGPOW_REGISTERS], entry[PROGPOW_LANE_WORDS], l1_address;
+    size_t l1_stride; /* bytes from one word of a copy to the next */
 };
 
 static bool read_name(const char **text, register_name name) {
@@ -70,7 +73,7 @@ static void write_operand(FILE *out, const struct progpow_step *step,
         break;
     case OPERAND_L1:
         fprintf(out, "and.b32 spare, %s, %d;\n", a, PROGPOW_L1_WORDS - 1);
-        fprintf(out, "mad.lo.u32 spare, spare, %d, %s;\n", PROGPOW_L1_STRIDE,
+        fprintf(out, "mad.lo.u32 spare, spare, %zu, %s;\n", registers->l1_stride,
                 registers->l1_address);
         fprintf(out, "%s operand, [spare];\n", instruction);
         break;
@@ -113,21 +116,45 @@ static void write_program(FILE *out, const struct progpow_program *program,
     fputs("}\n", out);
 }
 
+static void write_span(FILE *out, const char *start, const char *end) {
+    fwrite(start, 1, (size_t)(end - start), out);
+}
+
 /* The compiler is free to copy the gap, so every one is filled. */
-static bool fill_gaps(FILE *out, const char *kernel, const struct progpow_program *program) {
-    const char *rest = kernel;
-    for (const char *gap; (gap = strstr(rest, PROGPOW_GAP_MARK));) {
-        struct registers registers;
+static bool fill_gaps(FILE *out, const char *body, const char *end,
+                      const struct progpow_program *program, const struct dag_shape *shape) {
+    const char *rest = body;
+    for (const char *gap; (gap = strstr(rest, PROGPOW_GAP_MARK)) && gap < end;) {
+        struct registers registers = {.l1_stride = shape->l1_copies * sizeof(uint32_t)};
         if (!read_registers(gap + strlen(PROGPOW_GAP_MARK), &registers))
             return false;
-        fwrite(rest, 1, (size_t)(gap - rest), out);
+        write_span(out, rest, gap);
         write_program(out, program, &registers);
         rest = gap + strcspn(gap, "\n");
     }
-    return rest != kernel && fputs(rest, out) >= 0 && !ferror(out);
+    write_span(out, rest, end);
+    return rest != body && !ferror(out);
 }
 
-char *progpow_kernel_ptx(const struct progpow_table *table, uint64_t period) {
+/* Leaves out the other shapes' kernels, which the driver would compile too. */
+static bool write_kernel(FILE *out, const char *module, const struct progpow_program *program,
+                         const struct dag_shape *shape) {
+    enum { SM_REGISTERS = 1 << 16, REGISTER_STEP = 8 };
+    char heading[64];
+    snprintf(heading, sizeof heading, ENTRY " %s(", shape->kernel);
+    const char *entry = strstr(module, heading);
+    const char *body = entry ? strstr(entry, "\n{") : NULL;
+    if (!body)
+        return false;
+    const char *next = strstr(body, ENTRY);
+    write_span(out, module, strstr(module, ENTRY));
+    write_span(out, entry, body);
+    fprintf(out, "\n.maxnreg %u", SM_REGISTERS / shape->sm_threads / REGISTER_STEP * REGISTER_STEP);
+    return fill_gaps(out, body, next ? next : body + strlen(body), program, shape);
+}
+
+char *progpow_kernel_ptx(const struct progpow_table *table, uint64_t period,
+                         const struct dag_shape *shape) {
     struct progpow_program program;
     progpow_generate(table, period, &program);
     char *text = NULL;
@@ -135,7 +162,7 @@ char *progpow_kernel_ptx(const struct progpow_table *table, uint64_t period) {
     FILE *out = open_memstream(&text, &length);
     if (!out)
         return NULL;
-    const bool filled = fill_gaps(out, (const char *)progpow_kernel_text, &program);
+    const bool filled = write_kernel(out, (const char *)progpow_kernel_text, &program, shape);
     if (fclose(out) == 0 && filled)
         return text;
     free(text);

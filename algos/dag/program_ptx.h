@@ -1,10 +1,13 @@
-/* The ProgPoW search kernel for one period, as PTX, which the driver compiles by itself. */
+/* The ProgPoW search kernel for one period and shape, as PTX, which the driver compiles by itself.
+ */
 #ifndef NADIR_DAG_PROGRAM_PTX_H
 #define NADIR_DAG_PROGRAM_PTX_H
 
 #include "algos/dag/program.h"
+#include "algos/dag/shapes.h"
 
 /* Free the result. NULL if memory runs out, or the embedded kernel has no well-formed gap. */
-char *progpow_kernel_ptx(const struct progpow_table *table, uint64_t period);
+char *progpow_kernel_ptx(const struct progpow_table *table, uint64_t period,
+                         const struct dag_shape *shape);
 
 #endif

@@ -1,5 +1,5 @@
-/* The reduced KawPow on a card that misbehaves as DAG_FAULT says, whenever it builds a whole
- * dataset. Its benchmark also walks on into the next epoch. */
+/* The reduced KawPow on a card that misbehaves as DAG_FAULT says, when it builds a whole dataset
+ * or races its kernels. Its benchmark also walks on into the next epoch. */
 #include "tests/dag/small.c" /* NOLINT(bugprone-suspicious-include) */
 
 #include <stdlib.h>
@@ -11,6 +11,7 @@ enum { SLOW_BUILD_SECONDS = 2, UNSAMPLED_ITEMS = 8 };
 
 static struct dag_cuda *card;
 static __typeof__(cuLaunchKernel) *real_launch;
+static __typeof__(cuFuncSetAttribute) *real_set_attribute;
 static unsigned builds;
 
 static bool fault_is(const char *name) {
@@ -19,7 +20,7 @@ static bool fault_is(const char *name) {
 }
 
 static void wipe_items(size_t first, size_t count) {
-    const struct nadir_gpu *gpu = &card->queue.gpu;
+    const struct nadir_gpu *gpu = &card->search.queue.gpu;
     gpu->cuMemsetD8Async(card->dataset.items + first * DAG_ITEM_BYTES, 0, count * DAG_ITEM_BYTES,
                          gpu->stream);
 }
@@ -34,9 +35,33 @@ static void misbehave(uint32_t items) {
         sleep(SLOW_BUILD_SECONDS);
 }
 
+enum { COPIED_BYTES = 128 << 10, CROWDED_COPIED_BYTES = 64 << 10, CROWDED_THREADS = 640 };
+
+/* Of the rivals, one gets no shared memory, one strays from its nonces, and one is far the fastest,
+ * since it skips nearly all of a timed launch. */
+static CUresult set_attribute(CUfunction function, CUfunction_attribute attribute, int value) {
+    return fault_is("shapes") && value == COPIED_BYTES
+               ? CUDA_ERROR_INVALID_VALUE
+               : real_set_attribute(function, attribute, value);
+}
+
+static void rig_race(unsigned block_threads, unsigned shared_bytes,
+                     struct nadir_search_range *range) {
+    if (shared_bytes == CROWDED_COPIED_BYTES)
+        range->first_nonce++;
+    else if (block_threads == CROWDED_THREADS && !card->raced && range->bound == 0)
+        range->count = 1;
+}
+
 static CUresult launch(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                        CUstream stream, void **arguments, void **extra) {
+    struct nadir_search_range range;
+    if (fault_is("shapes") && function != card->dataset.build) {
+        range = *(const struct nadir_search_range *)arguments[0];
+        rig_race(block_x, shared_bytes, &range);
+        arguments[0] = &range;
+    }
     const CUresult status = real_launch(function, grid_x, grid_y, grid_z, block_x, block_y, block_z,
                                         shared_bytes, stream, arguments, extra);
     const struct dag_build_job *job = function == card->dataset.build ? arguments[0] : NULL;
@@ -49,8 +74,10 @@ static bool open_card(struct nadir_session *session) {
     if (!dag_cuda_open(session))
         return false;
     card = session->state;
-    real_launch = card->queue.gpu.cuLaunchKernel;
-    card->queue.gpu.cuLaunchKernel = launch;
+    real_launch = card->search.queue.gpu.cuLaunchKernel;
+    card->search.queue.gpu.cuLaunchKernel = launch;
+    real_set_attribute = card->search.queue.gpu.cuFuncSetAttribute;
+    card->search.queue.gpu.cuFuncSetAttribute = set_attribute;
     return true;
 }
 

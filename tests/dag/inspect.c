@@ -2,8 +2,8 @@
  *
  *   dag-inspect MODULE epoch HEIGHT         a row of dag-epochs.tsv, from the epoch on
  *   dag-inspect MODULE height SEED          the first height of that seed's epoch, or "none"
- *   dag-inspect MODULE ptx HEIGHT           the ProgPoW kernel that the driver would be given
- *   dag-inspect MODULE cpu|cuda COUNT HEIGHT...
+ *   dag-inspect MODULE ptx HEIGHT [SHAPE]   the ProgPoW kernel that the driver would be given
+ *   dag-inspect MODULE cpu|cuda COUNT HEIGHT[:COUNT]...
  *       a batch at each height in one session of this process, with no known answer before them
  */
 #include <inttypes.h>
@@ -59,11 +59,14 @@ static bool print_height(const struct algo *algo, const char *seed_hex) {
 }
 
 #ifdef NADIR_HAVE_CUDA
-static bool print_ptx(const struct algo *algo, uint64_t height) {
+static bool print_ptx(const struct algo *algo, uint64_t height, const char *shape_name) {
     const struct dag_table *table = algo->engines[0].recipe;
-    if (!table->progpow)
+    const struct dag_shape *shape = dag_shapes(table);
+    while (shape->name && strcmp(shape->name, shape_name) != 0)
+        shape++;
+    if (!table->progpow || !shape->name)
         return false;
-    char *ptx = progpow_kernel_ptx(table->progpow, progpow_period(table->progpow, height));
+    char *ptx = progpow_kernel_ptx(table->progpow, progpow_period(table->progpow, height), shape);
     const bool printed = ptx && fputs(ptx, stdout) >= 0;
     free(ptx);
     return printed;
@@ -97,8 +100,10 @@ static bool search(const struct algo *algo, const struct nadir_engine *engine, u
     struct nadir_session session = {.size = sizeof session, .engine = engine};
     bool searched = engine->open(&session);
     for (int i = 0; searched && i < height_count; i++) {
+        char *end;
         const struct nadir_work work = {sizeof work, algo->known_header,
-                                        strtoull(heights[i], NULL, 10), 0};
+                                        strtoull(heights[i], &end, 10), 0};
+        count = *end == ':' ? (uint32_t)strtoul(end + 1, NULL, 10) : count;
         const struct nadir_batch batch = {sizeof batch, &work, UINT32_MAX - count / 2, count,
                                           UINT64_MAX / 16};
         searched = engine->start(&session, i % NADIR_SLOTS, &batch) &&
@@ -120,7 +125,7 @@ static bool run(const struct algo *algo, const char *command, int argc, char **a
         return is_height && print_epoch(algo, number);
 #ifdef NADIR_HAVE_CUDA
     if (strcmp(command, "ptx") == 0)
-        return is_height && print_ptx(algo, number);
+        return argc <= 2 && print_ptx(algo, number, argc == 2 ? argv[1] : "usual");
 #endif
     for (size_t i = 0; i < algo->engine_count; i++)
         if (strcmp(command, algo->engines[i].backend == NADIR_BACKEND_CPU ? "cpu" : "cuda") == 0)

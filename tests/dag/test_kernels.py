@@ -13,6 +13,7 @@ from dag.answers import ALGOS, INSPECT, inspect, small
 FAULTY = TEST_MODULES / "faulty_dag.so"
 WRONG = "does not validate"
 BUILT = "built the dataset"
+ONE_SM = {"GPUSIM_SMS": 1}
 
 # Over a period's end, an epoch's end, a change of rules, and back to a lower epoch.
 HEIGHTS = {
@@ -116,13 +117,43 @@ class SimulatedCudaDatasets(unittest.TestCase):
             miner.wait_for(f"GPU #1: {BUILT}")
             miner.wait_for("at height")
 
+    def test_every_shape_agrees_with_light_evaluation(self):
+        """The race holds each rival to the usual shape."""
+        rivals = {"kawpow": ["compact", "copied", "crowded", "crowded_copied"], "ethash": ["deep"]}
+        for algo, names in rivals.items():
+            scan = ("-a", small(algo), "--scan", "c3" * 32, "--height", 7, "--count", 1100)
+            scan += ("--target", "07" + "f" * 62, "-i", 11, "--json")
+            done = run(*scan, "--backend", "cuda", "-D", env=ONE_SM)
+            log = done.stdout + done.stderr
+            self.assertEqual(re.findall(r"shape (\w+) runs at", log), names, log)
+            self.assertNotIn(WRONG, log)
+            found = json.loads(re.search(r"^\{.*", log, re.MULTILINE)[0])
+            self.assertEqual([found], run_json(*scan, "--backend", "cpu"))
+
+    def test_a_race_spares_the_batch_in_flight(self):
+        batches = (small("ethash"), "cuda", 200, 0, "0:600")
+        done = run(*batches, program=INSPECT, env=ONE_SM)
+        self.assertEqual(done.stdout.strip(), inspect(small("ethash"), "cpu", *batches[2:]))
+
+    def test_the_fastest_shape_that_fits_and_agrees_mines_on(self):
+        words = ("--benchmark", "--backend", "cuda", "--height", 2, "-D")
+        with Miner("-a", FAULTY, *words, env=ONE_SM | {"DAG_FAULT": "shapes"}) as miner:
+            miner.wait_for("mining with the")
+            miner.wait_for("at height 4")
+        self.assertIn("mining with the crowded shape", miner.log)
+        self.assertIn("shape copied is left out: this card has too little shared", miner.log)
+        self.assertNotIn("Cuda error", miner.log)
+        self.assertIn("shape crowded_copied is left out: its results are not", miner.log)
+        self.assertEqual(miner.log.count("mining with the"), 1)
+        self.assertNotIn(WRONG, miner.log)
+
     def test_each_entry_is_read_once_and_whole(self):
-        hashes = 2048
+        hashes, counters = 2048, {"GPUSIM_STATS": 1, "GPUSIM_SMS": 8}  # too few for a race
         for algo, bytes_a_hash, kernel in (
             ("kawpow", 16384, "progpow"),
             ("ethash", 8192, "ethash"),
         ):
-            done = run(small(algo), "cuda", hashes, 0, program=INSPECT, env={"GPUSIM_STATS": 1})
+            done = run(small(algo), "cuda", hashes, 0, program=INSPECT, env=counters)
             stats = done.stderr.partition("stats: nadir_search")[2]
             read = int(re.search(r"global_read_bytes=(\d+)", stats)[1])
             sectors = float(re.search(r"sectors_per_request=([\d.]+)", stats)[1])
