@@ -14,7 +14,6 @@ enum {
     MAX_THREADS = 1024,
     STACK_STATES = 8 * MAX_WIDTH, /* each thread's, for totals that await their neighbour */
     PARTIAL_STATES = 16 * MAX_WIDTH,
-    JOBS_PER_THREAD = 8,
     WIDE_JOB_ELEMENTS = 1 << 15, /* the least that repays handing a job to another thread */
     CONVERTING_JOB_ELEMENTS = 1 << 12,
 };

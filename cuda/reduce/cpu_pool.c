@@ -14,7 +14,9 @@ enum { SPINS = 2000 };
  * holds a ticket may read the run's fields, since the run cannot end before that job does. */
 struct pool {
     _Atomic int64_t taken, done, issued;
-    int64_t first_ticket;
+    int64_t count;
+    _Atomic int64_t *claims; /* for each job, the `issued` of the last run in which it was taken */
+    unsigned threads;
     pool_job *job;
     void *context;
 
@@ -36,11 +38,21 @@ static void relax(void) {
 
 static bool has_jobs(struct pool *pool) { return pool->taken < pool->issued; }
 
+/* A ticket is good for one job. Each thread looks from a place of its own, so that its jobs follow
+ * one another in memory, and are the same ones from call to call. */
+static int64_t claim_job(struct pool *pool, unsigned thread) {
+    const int64_t run = pool->issued;
+    int64_t job = thread * pool->count / pool->threads;
+    while (pool->claims[job] == run || atomic_exchange(&pool->claims[job], run) == run)
+        job = job + 1 < pool->count ? job + 1 : 0;
+    return job;
+}
+
 static void take_jobs(struct pool *pool, unsigned thread) {
     for (int64_t ticket = pool->taken; ticket < pool->issued;) {
         if (!atomic_compare_exchange_weak(&pool->taken, &ticket, ticket + 1))
             continue;
-        pool->job(pool->context, thread, ticket - pool->first_ticket);
+        pool->job(pool->context, thread, claim_job(pool, thread));
         pool->done++;
         ticket = pool->taken;
     }
@@ -71,6 +83,8 @@ struct pool *nadir_impl_pool_open(unsigned threads) {
     struct pool *pool = calloc(1, sizeof *pool + threads * sizeof *pool->helpers);
     if (!pool)
         return NULL;
+    pool->threads = threads;
+    pool->claims = calloc((size_t)threads * JOBS_PER_THREAD, sizeof *pool->claims);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->wake, NULL);
 
@@ -84,7 +98,7 @@ struct pool *nadir_impl_pool_open(unsigned threads) {
         pool->started++;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 
-    if (pool->started + 1 == threads)
+    if (pool->claims && pool->started + 1 == threads)
         return pool;
     nadir_impl_pool_close(pool);
     return NULL;
@@ -97,7 +111,7 @@ void nadir_impl_pool_run(struct pool *pool, pool_job *job, void *context, int64_
     }
     pool->job = job;
     pool->context = context;
-    pool->first_ticket = pool->issued;
+    pool->count = count;
     pool->issued += count;
     pthread_mutex_lock(&pool->lock);
     pthread_cond_broadcast(&pool->wake);
@@ -123,5 +137,6 @@ void nadir_impl_pool_close(struct pool *pool) {
         pthread_join(pool->helpers[i], NULL);
     pthread_cond_destroy(&pool->wake);
     pthread_mutex_destroy(&pool->lock);
+    free(pool->claims);
     free(pool);
 }

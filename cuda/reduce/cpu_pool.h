@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+enum { JOBS_PER_THREAD = 8 }; /* the most in one run */
+
 struct pool;
 
 /* `thread` is below the pool's size, and no two jobs that run at once share it. */
