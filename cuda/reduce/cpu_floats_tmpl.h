@@ -206,23 +206,37 @@ INLINE REAL NAMED(sum_along)(struct terms terms, int count) {
     return leaves[0];
 }
 
-/* Adds four rows, `apart` rows apart, to the sums. */
+/* Adds four rows, `apart` rows apart, to a constant number of vectors of sums. */
+INLINE void NAMED(add_vectors_across)(struct terms terms, const struct axis *rows, int apart,
+                                      int vectors, bool prefetches, REAL *restrict sums) {
+    VECTOR pairs[2][4];
+#pragma GCC unroll 16
+    for (int turn = 0; turn < 4 * vectors; turn++) {
+        const int row = turn / vectors;
+        const int i = turn % vectors;
+        const struct terms at = skip_terms(skip_rows(terms, rows, (int64_t)row * apart), i * LANES);
+        const VECTOR term = NAMED(map_elements)(at, NAMED(load_elements)(at.type, at.in.x));
+        pairs[row / 2][i] = row % 2 ? pairs[row / 2][i] + term : term;
+        if (prefetches)
+            prefetch_for_sum(at);
+    }
+#pragma GCC unroll 4
+    for (ptrdiff_t i = 0; i < vectors; i++) {
+        const VECTOR sum = NAMED(load)(sums + i * LANES) + (pairs[0][i] + pairs[1][i]);
+        memcpy(sums + i * LANES, &sum, sizeof sum);
+    }
+}
+
 INLINE void NAMED(add_four_across)(struct terms terms, const struct axis *rows, int apart,
                                    int width, bool prefetches, REAL *restrict sums) {
     int j = 0;
-    for (; type_bytes(terms.type) > 2 && !terms.y_is_fixed && j + LANES <= width; j += LANES) {
-        VECTOR four[4];
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) {
-            const struct terms at = skip_terms(skip_rows(terms, rows, i * apart), j);
-            four[i] = NAMED(map_elements)(at, NAMED(load_elements)(at.type, at.in.x));
-            if (prefetches)
-                prefetch_for_sum(at);
-        }
-        const VECTOR sum = NAMED(load)(sums + j) + ((four[0] + four[1]) + (four[2] + four[3]));
-        memcpy(sums + j, &sum, sizeof sum);
+    if (type_bytes(terms.type) > 2 && !terms.y_is_fixed) {
+        for (; j + 4 * LANES <= width; j += 4 * LANES)
+            NAMED(add_vectors_across)(skip_terms(terms, j), rows, apart, 4, prefetches, sums + j);
+        for (; j + LANES <= width; j += LANES)
+            NAMED(add_vectors_across)(skip_terms(terms, j), rows, apart, 1, prefetches, sums + j);
     }
-#define TERM(i) NAMED(term)(skip_rows(terms, rows, (i)*apart), j)
+#define TERM(i) NAMED(term)(skip_rows(terms, rows, (int64_t)(i)*apart), j)
     for (; j < width; j++)
         sums[j] += (TERM(0) + TERM(1)) + (TERM(2) + TERM(3));
 #undef TERM
@@ -241,7 +255,7 @@ INLINE void NAMED(sum_across)(struct terms terms, const struct axis *rows, int c
     else
         for (int group = 0; group < groups; group++)
             NAMED(add_four_across)
-    (skip_rows(terms, rows, 4 * group), rows, 1, width, true, sums);
+    (skip_rows(terms, rows, 4L * group), rows, 1, width, true, sums);
     for (int row = 4 * groups; row < count; row++)
         for (int j = 0; j < width; j++)
             sums[j] += NAMED(term)(skip_rows(terms, rows, row), j);
