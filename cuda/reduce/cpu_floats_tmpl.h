@@ -200,10 +200,12 @@ INLINE REAL NAMED(sum_along)(struct terms terms, int count) {
     if (count % LEAF)
         leaves[whole] = NAMED(short_leaf)(skip_terms(terms, whole * LEAF), count % LEAF);
     const int filled = (int)divide_up(count, LEAF);
+    /* NOLINTBEGIN(clang-analyzer-core.uninitialized.*): it loses track of the quotients */
     for (int distance = 1; distance < filled; distance *= 2)
         for (int leaf = 0; leaf + distance < filled; leaf += 2 * distance)
             leaves[leaf] += leaves[leaf + distance];
     return leaves[0];
+    /* NOLINTEND(clang-analyzer-core.uninitialized.*) */
 }
 
 /* Adds four rows, `apart` rows apart, to a constant number of vectors of sums. */
