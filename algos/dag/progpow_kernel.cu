@@ -6,6 +6,8 @@
 
 using namespace nadir::dag;
 
+constexpr int OLDEST_SM_THREADS = 1024; // Turing's
+
 // Word w of copy c is at w * COPIES + c.
 extern __shared__ uint32_t l1_copies[];
 
@@ -65,8 +67,9 @@ static __device__ __forceinline__ void search_progpow(const nadir_search_range &
                                                       const dag_search_job &job) {
     // Where each thread's group leaves its mix hash.
     __shared__ uint32_t mix_hashes[BLOCK][DAG_HASH_WORDS];
-    // With more threads, the registers do not stretch to a seed beside the mix.
-    constexpr bool SHARED_SEEDS = SM_THREADS > 1024;
+    // With more threads, the registers do not stretch to a seed beside the mix. Larger blocks
+    // would pass the limit on static shared memory.
+    constexpr bool SHARED_SEEDS = SM_THREADS > OLDEST_SM_THREADS && BLOCK < 768;
     __shared__ uint32_t seeds[SHARED_SEEDS ? BLOCK : 1][DAG_HASH_WORDS];
     load_l1<BLOCK, COPIES>(job.dataset);
 
@@ -95,10 +98,15 @@ static __device__ __forceinline__ void search_progpow(const nadir_search_range &
 
 // The bounds cannot ask for more threads than the oldest card has, so program_ptx.c adds a limit on
 // registers.
-#define DEFINE_KERNEL(name, block_threads, sm_threads, copies)                                \
-    extern "C" __global__ void __launch_bounds__(block_threads, 1024 / (block_threads))       \
-        nadir_search_##name(const nadir_search_range range, const nadir_search_memory memory, \
-                            char *, const dag_search_job job) {                               \
-        search_progpow<block_threads, sm_threads, copies>(range, memory, job);                \
+constexpr int bounded_threads(int sm_threads) {
+    return sm_threads < OLDEST_SM_THREADS ? sm_threads : OLDEST_SM_THREADS;
+}
+
+#define DEFINE_KERNEL(name, block_threads, sm_threads, copies)                                  \
+    extern "C" __global__ void __launch_bounds__(block_threads,                                 \
+                                                 bounded_threads(sm_threads) / (block_threads)) \
+        nadir_search_##name(const nadir_search_range range, const nadir_search_memory memory,   \
+                            char *, const dag_search_job job) {                                 \
+        search_progpow<block_threads, sm_threads, copies>(range, memory, job);                  \
     }
 PROGPOW_SHAPES(DEFINE_KERNEL)

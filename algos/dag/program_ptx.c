@@ -139,7 +139,8 @@ static bool fill_gaps(FILE *out, const char *body, const char *end,
 /* Leaves out the other shapes' kernels, which the driver would compile too. */
 static bool write_kernel(FILE *out, const char *module, const struct progpow_program *program,
                          const struct dag_shape *shape) {
-    enum { SM_REGISTERS = 1 << 16, REGISTER_STEP = 8 };
+    enum { SM_REGISTERS = 1 << 16, REGISTER_STEP = 8, MOST_REGISTERS = 255 };
+    const unsigned registers = SM_REGISTERS / shape->sm_threads / REGISTER_STEP * REGISTER_STEP;
     char heading[64];
     snprintf(heading, sizeof heading, ENTRY " %s(", shape->kernel);
     const char *entry = strstr(module, heading);
@@ -149,7 +150,7 @@ static bool write_kernel(FILE *out, const char *module, const struct progpow_pro
     const char *next = strstr(body, ENTRY);
     write_span(out, module, strstr(module, ENTRY));
     write_span(out, entry, body);
-    fprintf(out, "\n.maxnreg %u", SM_REGISTERS / shape->sm_threads / REGISTER_STEP * REGISTER_STEP);
+    fprintf(out, "\n.maxnreg %u", registers < MOST_REGISTERS ? registers : MOST_REGISTERS);
     return fill_gaps(out, body, next ? next : body + strlen(body), program, shape);
 }
 

@@ -250,14 +250,15 @@ INLINE void NAMED(sum_across)(struct terms terms, const struct axis *rows, int c
     for (int j = 0; j < width; j++)
         sums[j] = 0;
     const int groups = count / 4;
+    struct terms next = terms;
     /* Neighbouring long rows would be four streams that end as soon as memory has got going. */
-    if (rows->stride[IN_X] >= LONG_ROW_BYTES)
-        for (int group = 0; group < groups; group++)
-            NAMED(add_four_across)(skip_rows(terms, rows, group), rows, groups, width, false, sums);
-    else
-        for (int group = 0; group < groups; group++)
-            NAMED(add_four_across)
-    (skip_rows(terms, rows, 4L * group), rows, 1, width, true, sums);
+    if (rows->stride[IN_X] >= LONG_ROW_BYTES) {
+        for (int group = 0; group < groups; group++, next = skip_rows(next, rows, 1))
+            NAMED(add_four_across)(next, rows, groups, width, false, sums);
+    } else {
+        for (int group = 0; group < groups; group++, next = skip_rows(next, rows, 4))
+            NAMED(add_four_across)(next, rows, 1, width, true, sums);
+    }
     for (int row = 4 * groups; row < count; row++)
         for (int j = 0; j < width; j++)
             sums[j] += NAMED(term)(skip_rows(terms, rows, row), j);
