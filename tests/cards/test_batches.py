@@ -49,7 +49,8 @@ class OnTheCpu(Switching):
                 self.cure("slow")
             ratios.append(report["hashrate"] / report["average_hashrate"])
         self.assertLess(ratios[0], 0.6)
-        self.assertAlmostEqual(ratios[1], 1, delta=0.3)
+        # No upper bound: only the average counts the time of the unfinished batch.
+        self.assertGreater(ratios[1], 0.7)
 
 
 @needs_simulator
