@@ -73,8 +73,9 @@ INLINE VECTOR NAMED(map_elements)(struct terms terms, VECTOR x) {
  * for memory, and so leave fewer lines in flight. */
 INLINE void NAMED(add_eight_rows)(struct terms terms, REAL *restrict sums) {
     /* x is read over a line ahead of y. Level with it, two arrays that start at the same place in a
-     * page can evict each other's line before all of it is read. */
-    enum { ROW = LEAF_ROW / LANES, VECTORS = 8 * ROW, AHEAD = CACHE_LINE / VECTOR_BYTES + 1 };
+     * page can evict each other's line before all of it is read. Zen 3 gains from four lines. */
+    enum { AHEAD = VECTOR_BYTES == 32 ? 8 : CACHE_LINE / VECTOR_BYTES + 1 };
+    enum { ROW = LEAF_ROW / LANES, VECTORS = 8 * ROW };
     const bool binary = terms.map == MAP_PRODUCT;
     VECTOR totals[VECTORS];
 #pragma GCC unroll 256

@@ -25,7 +25,8 @@ INLINE struct terms skip_rows(struct terms terms, const struct axis *rows, int64
 
 /* Hardware stops prefetching at the end of each page. This asks for what follows these bytes. */
 INLINE void prefetch_ahead(const char *from, int bytes) {
-    enum { AHEAD_BYTES = 3072 };
+    /* Zen 5 (AVX-512) gains from asking this early, where Zen 3 (AVX2) loses a tenth. */
+    enum { AHEAD_BYTES = VECTOR_BYTES == CACHE_LINE ? 3072 : 768 };
 #pragma GCC unroll 8
     for (int at = 0; at < bytes; at += CACHE_LINE)
         __builtin_prefetch(from + at + AHEAD_BYTES);
