@@ -95,6 +95,9 @@ struct nadir_session {
     void (*announce)(struct nadir_session *session, const char *text);
 
     uint32_t parameter; /* the algorithm's; set by the host before `open` */
+
+    /* Set by the engine along with `error`: the card is sound, but too small for this work. */
+    bool lacks_memory;
 };
 
 /* One way to search: a CPU instruction set, or CUDA. Engines never print or exit. */
@@ -176,6 +179,14 @@ struct nadir_algo {
     const struct nadir_algo *(*with_parameter)(uint32_t number);
     const char *parameter_help;
     uint32_t parameter; /* goes to the session, so that a family can share its engines */
+
+    /* What other pools have in place of difficulty_factor, in any order; ends with 0. The host
+     * finds out which one a pool uses. */
+    const double *other_difficulty_factors;
+    /* What DigiByte and the other chains of several algorithms call this one, if they have it. */
+    const char *multi_algo_name;
+    /* The number of that height's epoch, as the chain's nodes give it. May be NULL. */
+    uint32_t (*epoch_of_height)(uint64_t height);
 };
 
 #ifdef __GNUC__

@@ -20,5 +20,6 @@ const struct nadir_algo nadir_module = {
     .aliases = (const char *const[]){"blake256r14", NULL},
     .known_answer = &known_answer,
     .hash = hash,
+    .other_difficulty_factors = (const double[]){256, 0}, /* NOMP's */
 };
 #endif

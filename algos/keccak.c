@@ -57,6 +57,7 @@ const struct nadir_algo nadir_module = {
     .known_answer = &known_answer,
     .hash = hash,
     .difficulty_factor = 128,
+    .other_difficulty_factors = (const double[]){256, 0}, /* NOMP's */
     .merkle_leaf = merkle_sha256_once,
     .next = &creativecoin,
 };

@@ -182,6 +182,7 @@ const struct nadir_algo nadir_module = {
     .known_answer = &known_answer,
     .hash = hash,
     .difficulty_factor = 65536,
+    .other_difficulty_factors = (const double[]){32, 0}, /* NOMP's */
     .dialect = "feathercoin",
 };
 #endif

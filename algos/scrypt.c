@@ -119,6 +119,7 @@ static const char LITECOIN_GENESIS[] =
                                                            .hash = (genesis_hash)},    \
         .hash = hash_##factor,                                                         \
         .difficulty_factor = 65536, /* pools count in 2^16 hashes, not 2^32 */         \
+        .multi_algo_name = (its_name),                                                 \
         .with_parameter = with_factor,                                                 \
         .parameter_help = "scrypt:F has N = 2^(F + 1), and F is at most 14",           \
         .parameter = (factor),                                                         \

@@ -17,6 +17,7 @@ static const struct nadir_known_answer bitcoin_genesis = {
 const struct nadir_algo nadir_module = {
     KIT_ALGO,
     .name = "sha256d",
+    .multi_algo_name = "sha256d",
     .aliases = (const char *const[]){"bitcoin", "sha256", NULL},
     .known_answer = &bitcoin_genesis,
     .hash = hash,

@@ -55,7 +55,8 @@ def measure(probe: Path, algo: str, threads: int, jobs: int) -> list[float]:
     with socket.create_server(("127.0.0.1", 0)) as pool:
         pool.settimeout(30)
         words = ["./nadir", "-a", str(probe), "-b", "0", "--backend", "cpu", "-t", str(threads)]
-        words += ["-o", f"stratum+tcp://127.0.0.1:{pool.getsockname()[1]}", "--no-extranonce"]
+        words += ["-o", f"stratum+tcp://127.0.0.1:{pool.getsockname()[1]}", "-u", "me"]
+        words += ["--no-extranonce"]
         env = {**os.environ, "PROBED_MODULE": f"modules/{algo}.so", "all_proxy": ""}
         with subprocess.Popen(
             words, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True

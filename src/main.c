@@ -2,9 +2,11 @@
 #include <locale.h>
 #include <string.h>
 
+#include "compat/files.h"
 #include "src/algo/catalog.h"
 #include "src/base/log.h"
 #include "src/commands/commands.h"
+#include "src/devices/gpus.h"
 #include "src/options/process.h"
 #include "src/supervisor/signals.h"
 #include "src/worker/messages.h"
@@ -65,7 +67,9 @@ static enum status run(const struct options *options) {
 int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], WORKER_ARGUMENT) == 0)
         worker_main();
+    reserve_standard_streams();
     signals_install();
+    gpus_bound_program_cache();
     setlocale(LC_CTYPE, ""); /* which characters are printable; numbers keep their decimal point */
 
     struct options options;
@@ -76,6 +80,7 @@ int main(int argc, char **argv) {
     else
         refuse("%s", problem.text);
     options_free(&options);
+    log_flush();
     if (status == STATUS_OK && (fflush(stdout) != 0 || ferror(stdout))) {
         refuse("some output could not be written");
         return STATUS_CANNOT_START;

@@ -22,8 +22,10 @@ EXTRA_DIST += tests/rules.mk tests/run.py $(srcdir)/tests/support/*.[ch] tests/u
 	$(srcdir)/tests/algos/*.c tests/check_stages.c $(srcdir)/tests/e2e/*.py
 
 include tests/cards/Makefile.inc
+include tests/counterparts/Makefile.inc
 include tests/dag/Makefile.inc
 include tests/devkit/Makefile.inc
 include tests/dialects/Makefile.inc
 include tests/interface/Makefile.inc
 include tests/pools/Makefile.inc
+include tests/solo/Makefile.inc

@@ -12,11 +12,15 @@ static const struct nadir_known_answer known_answer = {
     .hash = "00000ac5927c594d49cc0bdb81759d0da8297eb614683d3acb62f0703b639023",
 };
 
+/* Of pools made for cpuminer-opt, and of Miningcore. */
+static const double other_factors[] = {1, 4096, 0};
+
 static const struct nadir_algo twin = {
     CHAIN_ALGO,
     .name = "dmd-gr",
     .aliases = (const char *const[]){"diamond", NULL},
     .difficulty_factor = 256,
+    .other_difficulty_factors = other_factors,
     .known_answer = &known_answer,
 };
 
@@ -24,6 +28,7 @@ const struct nadir_algo nadir_module = {
     CHAIN_ALGO,
     .name = "groestl",
     .difficulty_factor = 256,
+    .other_difficulty_factors = other_factors,
     .merkle_leaf = merkle_sha256_once,
     .known_answer = &known_answer,
     .next = &twin,

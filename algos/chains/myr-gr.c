@@ -16,4 +16,6 @@ const struct nadir_algo nadir_module = {
     .name = "myr-gr",
     .aliases = (const char *const[]){"myrgr", "myriad", NULL},
     .known_answer = &known_answer,
+    .other_difficulty_factors = (const double[]){256, 4096, 0}, /* Miningcore's */
+    .multi_algo_name = "groestl",
 };

@@ -14,5 +14,6 @@ static const struct nadir_known_answer known_answer = {
 const struct nadir_algo nadir_module = {
     CHAIN_ALGO,
     .name = "skein",
+    .multi_algo_name = "skein",
     .known_answer = &known_answer,
 };

@@ -19,5 +19,6 @@ const struct nadir_algo nadir_module = {
     CHAIN_ALGO,
     .name = "x16rv2",
     .difficulty_factor = 256,
+    .other_difficulty_factors = (const double[]){4096, 0}, /* Miningcore's */
     .known_answer = &known_answer,
 };

@@ -47,7 +47,7 @@ bool dataset_wait(struct cuda_dataset *dataset) {
 
 static size_t bytes_of(uint32_t items) { return (size_t)items * DAG_ITEM_BYTES; }
 
-bool dataset_fits(struct cuda_dataset *dataset, struct dag_epoch epoch) {
+bool dataset_fits(struct cuda_dataset *dataset, struct dag_epoch epoch, bool *lacks_memory) {
     struct nadir_gpu *gpu = dataset->gpu;
     const size_t needed =
         bytes_of(dag_dataset_items(epoch)) + bytes_of(dag_cache_items(epoch)) + ALLOCATION_SLACK;
@@ -55,11 +55,12 @@ bool dataset_fits(struct cuda_dataset *dataset, struct dag_epoch epoch) {
     size_t total_bytes = 0;
     if (!NADIR_GPU_CALL(gpu, cuMemGetInfo, &free_bytes, &total_bytes))
         return false;
-    if (needed > free_bytes)
+    *lacks_memory = needed > free_bytes;
+    if (*lacks_memory)
         snprintf(gpu->error, sizeof gpu->error,
                  "epoch %u needs %zu MiB of memory, and this card has %zu MiB free of %zu MiB",
                  epoch.number, (needed + MIB - 1) / MIB, free_bytes / MIB, total_bytes / MIB);
-    return needed <= free_bytes;
+    return !*lacks_memory;
 }
 
 static bool upload_cache(struct cuda_dataset *dataset) {

@@ -27,7 +27,7 @@ void dataset_close(struct cuda_dataset *dataset);
 bool dataset_wait(struct cuda_dataset *dataset);
 
 /* Whether the epoch fits the card's free memory. Needs no light cache. */
-bool dataset_fits(struct cuda_dataset *dataset, struct dag_epoch epoch);
+bool dataset_fits(struct cuda_dataset *dataset, struct dag_epoch epoch, bool *lacks_memory);
 /* Allocates the cache's epoch, with no item built yet. */
 bool dataset_allocate(struct cuda_dataset *dataset, const struct dag_cache *cache);
 /* The card must be idle. */

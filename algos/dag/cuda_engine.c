@@ -55,7 +55,7 @@ bool dag_cuda_needs_preparing(struct nadir_session *session, const struct nadir_
 static bool change_epoch(struct nadir_session *session, struct dag_epoch epoch) {
     struct dag_cuda *state = session->state;
     dataset_free(&state->dataset);
-    if (!dataset_fits(&state->dataset, epoch))
+    if (!dataset_fits(&state->dataset, epoch, &session->lacks_memory))
         return gpu_failed(session);
     dag_announce(session, "preparing epoch %u", epoch.number);
     return dag_hold_cache(session, &state->cache, epoch) &&

@@ -15,9 +15,15 @@ static bool module_hash(const struct nadir_work *work, uint64_t nonce,
     return dag_hash(&DAG_TABLE, work, nonce, digest);
 }
 
-static void module_seed_of_height(uint64_t height, uint8_t seed[NADIR_HASH_BYTES]) {
+static struct dag_epoch module_epoch_at(uint64_t height) {
     const uint64_t limit = DAG_TABLE.max_height;
-    dag_seed(dag_epoch_at(&DAG_TABLE, height < limit ? height : limit), seed);
+    return dag_epoch_at(&DAG_TABLE, height < limit ? height : limit);
+}
+
+static uint32_t module_epoch_of_height(uint64_t height) { return module_epoch_at(height).number; }
+
+static void module_seed_of_height(uint64_t height, uint8_t seed[NADIR_HASH_BYTES]) {
+    dag_seed(module_epoch_at(height), seed);
 }
 
 static bool module_height_of_seed(const uint8_t seed[NADIR_HASH_BYTES], uint64_t *height) {
@@ -64,4 +70,4 @@ static const struct nadir_engine *const engines[] = {&cpu_engine};
     .engine_count = sizeof engines / sizeof engines[0], .score_bits = 64,                         \
     .header_bytes = NADIR_HASH_BYTES + 8, .nonce_bytes = 8, .nonce_offset = NADIR_HASH_BYTES,     \
     .extra_bytes = NADIR_HASH_BYTES, .seed_of_height = module_seed_of_height,                     \
-    .height_of_seed = module_height_of_seed
+    .height_of_seed = module_height_of_seed, .epoch_of_height = module_epoch_of_height

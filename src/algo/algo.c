@@ -62,6 +62,7 @@ static void copy_sized(void *ours, size_t our_size, const void *theirs, size_t t
 
 static void fill_defaults(struct nadir_algo *module) {
     static const char *const no_aliases[] = {NULL};
+    static const double no_factors[] = {0};
     if (!module->aliases)
         module->aliases = no_aliases;
     if (!module->score_bits)
@@ -77,6 +78,8 @@ static void fill_defaults(struct nadir_algo *module) {
         module->dialect = "bitcoin";
     if (module->difficulty_factor == 0)
         module->difficulty_factor = 1;
+    if (!module->other_difficulty_factors)
+        module->other_difficulty_factors = no_factors;
     if (!module->merkle_leaf)
         module->merkle_leaf = sha256d_leaf;
     if (!module->merkle_step)
@@ -122,6 +125,9 @@ static const char *adopt_fields(struct algo *algo) {
         return "extra_bytes";
     if (!(module->difficulty_factor > 0))
         return "difficulty_factor";
+    for (const double *factor = module->other_difficulty_factors; *factor != 0; factor++)
+        if (!(*factor > 0))
+            return "other_difficulty_factors";
     if (algo_has_epochs(algo) && (!module->seed_of_height || !module->height_of_seed))
         return "seed_of_height or height_of_seed";
     if (module->benchmark_height > module->max_height)

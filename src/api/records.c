@@ -1,5 +1,6 @@
-/* Wrappers match keys by substring and count on their order, so a new key goes last, and none in
- * `threads` may end in KHS, TEMP, FAN or BUS. */
+/* Wrappers match keys by substring and count on their order, so none in `threads` may end in KHS,
+ * TEMP, FAN or BUS. RainbowMiner leaves the reply's ending on the last value of `summary`, so that
+ * must be one which it does not read. */
 #include "src/api/records.h"
 
 #include <inttypes.h>
@@ -59,8 +60,8 @@ void write_summary(struct bytes *out, const struct snapshot *snapshot) {
     put_count(out, "POOLS", snapshot->pool_count);
     put(out, "WAIT", "%.0f", snapshot->waited);
     put(out, "UPTIME", "%.0f", snapshot->uptime);
-    put(out, "TS", "%" PRId64, snapshot->time);
     put(out, "HS", "%.2f", snapshot->rate);
+    put(out, "TS", "%" PRId64, snapshot->time);
     end_record(out);
 }
 

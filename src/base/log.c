@@ -8,16 +8,20 @@
 #include <wchar.h>
 #include <wctype.h>
 
-#include "compat/system_log.h"
+#include "src/base/log_queue.h"
 #include "src/base/memory.h"
 
-enum { MAX_LINE_BYTES = 4096 };
+enum { MAX_LINE_BYTES = 4096, SYSLOG_PIECE_BYTES = 900 /* RFC 3164 allows 1,024 with the head */ };
+#define FLUSH_PATIENCE_SECONDS 2.0
+#define BRIEF_PATIENCE_SECONDS 0.2
 
 static struct {
     FILE *stream;
     enum log_level most_detail;
     bool color, to_syslog;
 } settings = {.most_detail = LOG_INFO};
+
+static unsigned long dropped_lines;
 
 void log_configure(FILE *stream, enum log_level most_detail, bool allow_color) {
     const char *no_color = getenv("NO_COLOR");
@@ -44,35 +48,62 @@ static void format_printable(char text[MAX_LINE_BYTES], const char *format, va_l
     }
 }
 
-void log_line(enum log_level level, const char *format, ...) {
+static void emit(enum log_level level, const char *text) {
     static const char *const colors[LOG_DEBUG + 1] = {
         [LOG_ERROR] = "\033[31m", [LOG_WARNING] = "\033[33m", [LOG_SUCCESS] = "\033[32m"};
     static const enum severity severities[] = {
         [LOG_ERROR] = SEVERITY_ERROR,    [LOG_WARNING] = SEVERITY_WARNING,
         [LOG_SUCCESS] = SEVERITY_NOTICE, [LOG_NOTICE] = SEVERITY_NOTICE,
         [LOG_INFO] = SEVERITY_INFO,      [LOG_DEBUG] = SEVERITY_DEBUG};
-    if (level > settings.most_detail)
-        return;
-    char text[MAX_LINE_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    format_printable(text, format, arguments);
-    va_end(arguments);
     if (settings.to_syslog) {
-        system_log_write(severities[level], text);
+        log_queue_add((struct log_entry){TO_SYSLOG, severities[level], format_text("%s", text)});
         return;
     }
-
     char stamp[32];
     struct tm local;
     const time_t now = time(NULL);
     strftime(stamp, sizeof stamp, "%Y-%m-%d %H:%M:%S", localtime_r(&now, &local));
-
-    FILE *stream = settings.stream ? settings.stream : stderr;
     const char *color = settings.color ? colors[level] : NULL;
-    fprintf(stream, "[%s] %s%s%s\n", stamp, color ? color : "", text, color ? "\033[0m" : "");
-    fflush(stream);
+    log_queue_add((struct log_entry){
+        fileno(settings.stream ? settings.stream : stderr), severities[level],
+        format_text("[%s] %s%s%s\n", stamp, color ? color : "", text, color ? "\033[0m" : "")});
 }
+
+void log_line(enum log_level level, const char *format, ...) {
+    if (level > settings.most_detail)
+        return;
+    if (log_queue_is_full()) {
+        dropped_lines++;
+        return;
+    }
+    char text[MAX_LINE_BYTES];
+    if (dropped_lines > 0) {
+        snprintf(text, sizeof text, "%lu lines were dropped while nobody read the log",
+                 dropped_lines);
+        emit(LOG_WARNING, text);
+        dropped_lines = 0;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    format_printable(text, format, arguments);
+    va_end(arguments);
+    emit(level, text);
+}
+
+void log_whole(const json_t *content) {
+    char *text = allocated(json_dumps(content, JSON_COMPACT | JSON_ENSURE_ASCII));
+    const size_t length = strlen(text);
+    const size_t piece_bytes = settings.to_syslog ? SYSLOG_PIECE_BYTES : length;
+    for (size_t at = 0; at < length; at += piece_bytes) {
+        char *piece = allocated(strndup(text + at, piece_bytes));
+        emit(LOG_ERROR, piece);
+        free(piece);
+    }
+    free(text);
+    log_queue_drain(BRIEF_PATIENCE_SECONDS);
+}
+
+bool log_flush(void) { return log_queue_drain(FLUSH_PATIENCE_SECONDS); }
 
 bool refuse(const char *format, ...) {
     char text[MAX_LINE_BYTES];
@@ -80,6 +111,7 @@ bool refuse(const char *format, ...) {
     va_start(arguments, format);
     format_printable(text, format, arguments);
     va_end(arguments);
+    log_flush();
     fprintf(stderr, "nadir: %s\n", text);
     if (settings.to_syslog)
         system_log_write(SEVERITY_ERROR, text);
@@ -92,6 +124,7 @@ void print_line(const char *format, ...) {
     va_start(arguments, format);
     format_printable(text, format, arguments);
     va_end(arguments);
+    log_flush();
     puts(text);
     fflush(stdout);
 }
@@ -110,10 +143,26 @@ json_t *json_of_text(const char *bytes) {
 }
 
 void print_json(json_t *object) {
+    log_flush();
     json_dumpf(object, stdout, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12));
     json_decref(object);
     putchar('\n');
     fflush(stdout);
+}
+
+struct duration_text format_duration(double seconds) {
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {
+        {"years", 31557600}, {"days", 86400}, {"hours", 3600}, {"minutes", 60}, {"seconds", 1}};
+    size_t unit = 0;
+    while (unit + 1 < COUNT_OF(units) && seconds < 2 * units[unit].seconds)
+        unit++;
+    struct duration_text duration;
+    snprintf(duration.text, sizeof duration.text, "%.3g %s", seconds / units[unit].seconds,
+             units[unit].name);
+    return duration;
 }
 
 struct rate_text format_rate(double hashes_per_second) {

@@ -15,8 +15,13 @@ void log_configure(FILE *stream, enum log_level most_detail, bool allow_color);
 /* From here on lines go to syslog instead, and refusals go there too. NULL: the program's name. */
 void log_to_syslog(const char *tag);
 
-/* "[YYYY-MM-DD HH:MM:SS] text", flushed. */
+/* "[YYYY-MM-DD HH:MM:SS] text". Once log_queue_start has been called this never blocks: while
+ * nobody reads, lines wait, and past a limit they are dropped and counted. */
 PRINTF_LIKE(2) void log_line(enum log_level level, const char *format, ...);
+/* For data that has no other copy: it is never cut or dropped. Syslog gets it in pieces. */
+void log_whole(const json_t *content);
+/* Waits for the lines to be written. False if the output has stalled. */
+bool log_flush(void);
 
 /* "nadir: text" on stderr, for input that ends the run before it starts. Returns false. */
 PRINTF_LIKE(1) bool refuse(const char *format, ...);
@@ -35,5 +40,11 @@ struct rate_text {
     char text[32];
 };
 struct rate_text format_rate(double hashes_per_second);
+
+/* Such as "3.5 hours". */
+struct duration_text {
+    char text[32];
+};
+struct duration_text format_duration(double seconds);
 
 #endif

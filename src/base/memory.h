@@ -10,6 +10,9 @@
 /* Returns an allocator's result, or ends the process if that is NULL. */
 __attribute__((returns_nonnull)) void *allocated(void *pointer);
 
+/* The text in memory of its own, for free(). */
+__attribute__((format(printf, 1, 2))) char *format_text(const char *format, ...);
+
 /* A growing run of bytes. Zero is the empty one. */
 struct bytes {
     uint8_t *data;

@@ -42,7 +42,7 @@ enum status command_benchmark(const struct options *options, const struct algo *
     if (status != STATUS_OK)
         return status;
     log_line(LOG_NOTICE, "Benchmark: %s", format_rate(total).text);
-    if (!options->json)
+    if (!options->json && log_flush())
         fprintf(stderr, "%.0f\n", total); /* where wrappers of ccminer read it */
     return STATUS_OK;
 }

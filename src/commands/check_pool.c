@@ -27,31 +27,17 @@ PRINTF_LIKE(3) static void say(json_t *findings, const char *label, const char *
 static int64_t lesser(int64_t a, int64_t b) { return a < b ? a : b; }
 
 /* One attempt on that pool alone, which ends by itself. */
-static struct options trial_options(const struct options *options, struct pool_options pool) {
+static struct options trial_options(const struct options *options, unsigned index) {
     struct options trial = *options;
-    pool.time_limit = pool.time_limit > 0 ? pool.time_limit : MINING_SECONDS;
-    pool.shares_limit = pool.shares_limit > 0 ? pool.shares_limit : ENOUGH_VERDICTS;
-    pool.connect_timeout = lesser(pool.connect_timeout, ANSWER_SECONDS);
-    pool.max_diff = pool.max_rate = 0;
-    trial.pools[0] = pool;
-    trial.pool_count = 1;
-    trial.algo = pool.algo;
+    struct pool_options *pool = &trial.pools[index];
+    pool->time_limit = pool->time_limit > 0 ? pool->time_limit : MINING_SECONDS;
+    pool->shares_limit = pool->shares_limit > 0 ? pool->shares_limit : ENOUGH_VERDICTS;
+    pool->connect_timeout = lesser(pool->connect_timeout, ANSWER_SECONDS);
+    pool->max_diff = pool->max_rate = 0;
+    trial.algo = pool->algo;
     trial.retries = 0;
     trial.api_bind.port = trial.http_bind.port = 0; /* the rig may be mining meanwhile */
     return trial;
-}
-
-static void say_expected_time(json_t *findings, double work, double rate) {
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {
-        {"years", 31557600}, {"days", 86400}, {"hours", 3600}, {"minutes", 60}, {"seconds", 1}};
-    size_t unit = 0;
-    while (unit + 1 < COUNT_OF(units) && work / rate < 2 * units[unit].seconds)
-        unit++;
-    say(findings, "Next share", "about one every %.3g %s at this rig's %s",
-        work / rate / units[unit].seconds, units[unit].name, format_rate(rate).text);
 }
 
 static void say_connection(json_t *findings, const struct upstream *upstream) {
@@ -81,7 +67,12 @@ static bool say_shares(json_t *findings, const struct member *member) {
             shares->rejected);
     else
         say(findings, "Shares", "%" PRIu64 " found, and none judged", shares->found);
-    if (shares->rejected > 0) {
+    /* Finding the pool's difficulty factor costs a few, and a step down is proved by a share. */
+    const struct factor_search *search = &member->upstream.habits.factor;
+    const uint64_t trials =
+        search->rejected_probes + (shares->accepted > 0 ? search->steps_down : 0);
+    const uint64_t rejected = shares->rejected > trials ? shares->rejected - trials : 0;
+    if (rejected > 0) {
         struct problem cause;
         diagnosis_explain(&member->diagnosis, &member->upstream, &cause);
         say(findings, "Rejected as", "%s",
@@ -91,7 +82,7 @@ static bool say_shares(json_t *findings, const struct member *member) {
         say(findings, "Likely cause", "the pool gives work, but answers no share");
         return false;
     }
-    return shares->rejected <= shares->accepted / 4;
+    return rejected <= shares->accepted / 4;
 }
 
 static bool say_findings(json_t *findings, const struct member *member, double rate) {
@@ -102,7 +93,14 @@ static bool say_findings(json_t *findings, const struct member *member, double r
     if (had_work)
         say(findings, "Difficulty", "%g", member->status.difficulty);
     if (had_work && rate > 0)
-        say_expected_time(findings, member->share_work, rate);
+        say(findings, "Next share", "about one every %s at this rig's %s",
+            format_duration(member->share_work / rate).text, format_rate(rate).text);
+    if (upstream->payee)
+        say(findings, "Rewards", "go to %s", upstream->payee);
+    const struct factor_search *search = &upstream->habits.factor;
+    if (search->factor != upstream->algo->module.difficulty_factor)
+        say(findings, "Factor", "%g by trial, where most pools have %g", search->factor,
+            upstream->algo->module.difficulty_factor);
     const bool sound = had_work && say_shares(findings, member) && member->ending == STATUS_OK;
     if (member->ending != STATUS_OK)
         say(findings, "Failure", "%s", upstream->last_failure.text);
@@ -120,10 +118,10 @@ static bool report(const struct options *options, const struct member *member, d
     return sound;
 }
 
-static enum status check(const struct options *trial, const struct algo *algo) {
+static enum status check(const struct options *trial, unsigned index, const struct algo *algo) {
     struct problem problem;
-    const double longest_wait = (double)trial->pools[0].connect_timeout + GRACE_SECONDS;
-    struct source *roster = roster_new_trial(trial, algo, longest_wait, &problem);
+    const double longest_wait = (double)trial->pools[index].connect_timeout + GRACE_SECONDS;
+    struct source *roster = roster_new_trial(trial, algo, index, longest_wait, &problem);
     if (!roster) {
         refuse("%s", problem.text);
         return STATUS_BAD_INPUT;
@@ -133,7 +131,7 @@ static enum status check(const struct options *trial, const struct algo *algo) {
     enum status status = plan_devices(&plan, trial, algo);
     if (status == STATUS_OK)
         status = supervise(roster_run_options(roster), algo, roster, &board);
-    const struct member *member = roster_member(roster, 0);
+    const struct member *member = roster_member(roster, index);
     if (status == STATUS_OK || member->ending != STATUS_OK) {
         double rate = 0;
         for (unsigned i = 0; i < plan.count; i++)
@@ -155,8 +153,8 @@ enum status command_check_pool(const struct options *options, const struct algo 
     for (unsigned i = 0; i < options->pool_count; i++) {
         if (options->pools[i].disabled)
             continue;
-        const struct options trial = trial_options(options, options->pools[i]);
-        const enum status status = check(&trial, roster_member(all, i)->upstream.algo);
+        const struct options trial = trial_options(options, i);
+        const enum status status = check(&trial, i, roster_member(all, i)->upstream.algo);
         worst = status > worst ? status : worst;
     }
     roster_free(all);

@@ -1,6 +1,13 @@
 #include "src/devices/gpus.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+/* The driver's own bound is 1 GiB or more, and ProgPoW compiles hundreds of programs a day that
+ * never return. This leaves room for the PTX of a card that is newer than the build. */
+#define PROGRAM_CACHE_BYTES "67108864"
+
+void gpus_bound_program_cache(void) { setenv("CUDA_CACHE_MAXSIZE", PROGRAM_CACHE_BYTES, false); }
 
 /* An engine gives only text, in which a driver call's status stands in brackets. */
 bool gpu_lacks_code(const struct gpu_info *gpu, const char *failure, struct problem *advice) {
@@ -77,11 +84,29 @@ static void identify_driver(struct gpu_list *list) {
     }
 }
 
+/* Kernels load on any driver of their toolkit's major version. The call needs no cuInit, and every
+ * driver has it. */
+static void check_driver_version(struct gpu_list *list) {
+    void *library = dlopen("libcuda.so.1", RTLD_NOW);
+    void *address = library ? dlsym(library, "cuDriverGetVersion") : NULL;
+    __typeof__(cuDriverGetVersion) *get_version;
+    memcpy(&get_version, &address, sizeof address);
+    int version = 0;
+    if (address && get_version(&version) == CUDA_SUCCESS && version > 0 &&
+        version / 1000 < CUDA_VERSION / 1000)
+        fail(&list->old_driver,
+             "the NVIDIA driver is too old: it supports CUDA %d.%d, and this nadir was built with "
+             "CUDA %d.%d. Update the driver, or build nadir with CUDA %d",
+             version / 1000, version % 1000 / 10, CUDA_VERSION / 1000, CUDA_VERSION % 1000 / 10,
+             version / 1000);
+}
+
 static void ask_driver(struct gpu_list *list) {
     struct nadir_gpu gpu;
     int count = 0;
+    check_driver_version(list);
     if (!nadir_gpu_load_driver(&gpu) || !NADIR_GPU_CALL(&gpu, cuDeviceGetCount, &count)) {
-        fail(&list->why_none, "%s", gpu.error);
+        fail(&list->why_none, "%s", *list->old_driver.text ? list->old_driver.text : gpu.error);
         return;
     }
     fail(&list->why_none, "the driver lists no card");

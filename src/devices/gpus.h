@@ -17,11 +17,15 @@ struct gpu_list {
     int count;
     struct gpu_info gpus[MAX_GPU_WORKERS];
     struct problem why_none;
+    struct problem old_driver; /* empty unless the driver is too old for this build's kernels */
 };
 
 /* Asks the driver from a child process, so that the caller never touches CUDA. Call it before any
  * thread is started. */
 void gpus_probe(struct gpu_list *list);
+
+/* Bounds the driver's cache of compiled programs, for the processes that start from here on. */
+void gpus_bound_program_cache(void);
 
 /* True if an engine's failure means that no kernel of the build suits the card. `advice` then says
  * so, with the remedy. */

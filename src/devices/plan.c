@@ -103,6 +103,10 @@ enum status plan_gpus(struct plan *plan, const struct options *options,
         refuse("%s needs a GPU: %s", flag_for_gpus(options), list->why_none.text);
         return options->devices ? STATUS_NO_DEVICE : STATUS_BAD_INPUT;
     }
+    if (list->count > 0 && *list->old_driver.text) {
+        refuse("%s", list->old_driver.text);
+        return STATUS_CUDA_ERROR;
+    }
     enum status status = STATUS_OK;
     if (options->devices)
         status = add_listed_gpus(plan, options, list);
@@ -173,5 +177,10 @@ enum status plan_devices(struct plan *plan, const struct options *options,
     if (plan->count > 0)
         return plan_suits(plan, algo) ? STATUS_OK : STATUS_BAD_INPUT;
     log_line(LOG_NOTICE, "No GPU is usable, so mining on the CPU (%s)", list.why_none.text);
-    return plan_cpu(plan, options, algo);
+    const enum status on_cpu = plan_cpu(plan, options, algo);
+    if (on_cpu == STATUS_OK && plan->devices->batch_size > 0) {
+        log_line(LOG_NOTICE, "-i is taken to be for a card, so the CPU sizes its own batches");
+        plan->devices->batch_size = 0;
+    }
+    return on_cpu;
 }

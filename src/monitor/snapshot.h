@@ -24,9 +24,10 @@ enum device_state {
 /* One word, in lower case. */
 const char *device_state_name(enum device_state state);
 
-/* A rate inferred from chance events. Its relative standard error is 1 / sqrt(samples). */
+/* A rate inferred from chance events. */
 struct implied_rate {
     double rate; /* 0 while there are too few samples */
+    double variance;
     uint64_t samples;
 };
 

@@ -34,7 +34,7 @@ static json_t *object_of(const struct member *members) {
 
 static json_t *implied(struct implied_rate estimate) {
     return OBJECT({"hashrate", known_real(estimate.rate)}, {"samples", count(estimate.samples)},
-                  {"relative_error", real(1 / sqrt((double)estimate.samples))});
+                  {"relative_error", real(sqrt(estimate.variance) / estimate.rate)});
 }
 
 static json_t *shares(const struct share_counts *counts) {

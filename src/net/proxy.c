@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "src/base/log.h"
+#include "src/base/url.h"
 
 /* A variable meant for downloads must not be handed a node's password, so nodes take only -x. */
 static const char *chosen_proxy(const struct options *options, bool for_stratum) {
@@ -28,19 +29,27 @@ bool proxy_announce(const struct options *options, bool for_stratum, struct prob
     if (!*proxy)
         return true;
     const char *origin = options->proxy ? "-x" : "all_proxy";
-    const char *at_sign = strrchr(proxy, '@');
-    const char *shown = at_sign ? at_sign + 1 : proxy;
     CURLU *url = allocated(curl_url());
-    const bool parsed = curl_url_set(url, CURLUPART_URL, proxy,
-                                     CURLU_NON_SUPPORT_SCHEME | CURLU_DEFAULT_SCHEME) == CURLUE_OK;
+    char *host = NULL;
+    char *port = NULL;
+    const bool usable =
+        has_known_scheme(proxy) && url_has_plain_login(proxy) &&
+        curl_url_set(url, CURLUPART_URL, proxy, CURLU_NON_SUPPORT_SCHEME | CURLU_DEFAULT_SCHEME) ==
+            CURLUE_OK &&
+        curl_url_get(url, CURLUPART_HOST, &host, 0) == CURLUE_OK;
+    curl_url_get(url, CURLUPART_PORT, &port, 0);
+    if (usable)
+        log_line(LOG_INFO, "Using the proxy %s%s%s, from %s", host, port ? ":" : "",
+                 port ? port : "", origin);
+    curl_free(host);
+    curl_free(port);
     curl_url_cleanup(url);
-    if (!parsed || !has_known_scheme(proxy))
-        return fail(problem,
-                    "%s: '%s' is not [SCHEME://][USER:PASSWORD@]HOST[:PORT] with http, socks4, "
-                    "socks4a, socks5 or socks5h",
-                    origin, shown);
-    log_line(LOG_INFO, "Using the proxy %s, from %s", shown, origin);
-    return true;
+    /* Sellers of proxies write the parts in any order, so none of a malformed one is shown. */
+    return usable || fail(problem,
+                          "%s is not [SCHEME://][USER:PASSWORD@]HOST[:PORT] with http, socks4, "
+                          "socks4a, socks5 or socks5h; in a login, write @ / ? # as %%40 %%2F %%3F "
+                          "%%23",
+                          origin);
 }
 
 void proxy_configure(CURL *easy, const struct options *options, bool for_stratum) {

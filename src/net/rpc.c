@@ -5,8 +5,9 @@
 #include <string.h>
 
 #include "src/base/log.h"
+#include "src/base/url.h"
 
-enum { MAX_COOKIE_BYTES = 1024 };
+enum { MAX_COOKIE_BYTES = 1024, MAX_DUMP_BYTES = 8192, SHORTEST_KEY = 12 };
 
 static size_t on_body(char *data, size_t size, size_t count, void *owner) {
     struct rpc_call *call = owner;
@@ -14,6 +15,26 @@ static size_t on_body(char *data, size_t size, size_t count, void *owner) {
         return 0;
     bytes_append(&call->body, data, size * count);
     return size * count;
+}
+
+/* A server's error may repeat the request's path, and with it a provider's key. */
+static void blank_secrets(char *text, const struct endpoint *endpoint) {
+    char *path = format_text("%s", endpoint->path);
+    blank_copies(text, endpoint->password);
+    blank_copies(text, path);
+    for (char *rest = path, *part; (part = strsep(&rest, "/?=&"));)
+        if (strlen(part) >= SHORTEST_KEY)
+            blank_copies(text, part);
+    free(path);
+}
+
+static void dump_reply(const struct rpc_call *call, const char *body) {
+    char *text = format_text(
+        "%.*s", (int)(call->body.length < MAX_DUMP_BYTES ? call->body.length : MAX_DUMP_BYTES),
+        body);
+    blank_secrets(text, call->client->transfers.endpoint);
+    log_line(LOG_NOTICE, "< %s", text);
+    free(text);
 }
 
 static void on_done(struct transfer *transfer, const char *failure) {
@@ -29,8 +50,13 @@ static void on_done(struct transfer *transfer, const char *failure) {
         curl_easy_getinfo(transfer->easy, CURLINFO_TOTAL_TIME, &reply.seconds);
         const char *body = call->body.data ? (const char *)call->body.data : "";
         if (call->client->transfers.options->protocol_dump)
-            log_line(LOG_NOTICE, "< %.*s", (int)call->body.length, body);
+            dump_reply(call, body);
         answer = rpc_read_reply(body, call->body.length, http_status, &reply, &problem);
+        if (!reply.result && json_object_get(answer, "error"))
+            blank_secrets(problem.text, call->client->transfers.endpoint);
+        if (reply.forbidden)
+            snprintf(strchr(problem.text, '\0'), sizeof problem.text - strlen(problem.text),
+                     "; check its %s", call->client->access_setting);
     }
     reply.failure = reply.result ? NULL : problem.text;
     rpc_cancel(call);
@@ -63,14 +89,19 @@ void rpc_start(struct rpc_call *call, struct rpc_client *client, const char *met
                                 "method", method, "params", params);
     *call = (struct rpc_call){
         .transfer.on_done = on_done, .client = client, .handler = handler, .owner = owner};
-    call->request = allocated(json_dumps(request, JSON_COMPACT));
+    /* Measured first, since json_dumps would take three times the memory of a large block. */
+    const size_t length = json_dumpb(request, NULL, 0, JSON_COMPACT);
+    call->request = allocated(calloc(length + 1, 1));
+    json_dumpb(request, call->request, length, JSON_COMPACT);
     json_decref(request);
     if (options->protocol_dump)
         log_line(LOG_NOTICE, "> %s", call->request);
     call->headers = curl_slist_append(NULL, "Content-Type: application/json");
     call->headers = curl_slist_append(call->headers, "Expect:"); /* no pause before a large block */
 
-    CURL *easy = transfer_begin(&call->transfer, &client->transfers, endpoint->url);
+    char *url = endpoint_request_url(endpoint);
+    CURL *easy = transfer_begin(&call->transfer, &client->transfers, url);
+    free(url);
     curl_easy_setopt(easy, CURLOPT_TIMEOUT, patient ? 0L : (long)options->timeout);
     curl_easy_setopt(easy, CURLOPT_HTTPHEADER, call->headers);
     curl_easy_setopt(easy, CURLOPT_POSTFIELDS, call->request);

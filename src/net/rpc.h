@@ -11,14 +11,21 @@
 enum { RPC_MAX_REPLY_BYTES = 256 << 20 };
 
 enum rpc_error_code {
+    RPC_WRONG_USAGE = -1,
+    RPC_INVALID_PARAMETER = -8,
     RPC_NOT_CONNECTED = -9,
     RPC_IN_INITIAL_DOWNLOAD = -10,
+    RPC_DECODING_FAILED = -22,
+    RPC_VERIFY_FAILED = -25,
     RPC_IN_WARMUP = -28,
     RPC_METHOD_NOT_FOUND = -32601,
+    RPC_INVALID_PARAMS = -32602,
+    RPC_INTERNAL_ERROR = -32603,
 };
 
 struct rpc_client {
-    const char *version; /* NULL to name none, as in JSON-RPC 1.0 */
+    const char *version;        /* NULL to name none, as in JSON-RPC 1.0 */
+    const char *access_setting; /* the node's, which is to be checked after HTTP 403 */
     struct transfers transfers;
 };
 
@@ -28,7 +35,7 @@ struct rpc_reply {
     const char *failure; /* the node's own message, if it gave one */
     bool answered;       /* the node read the request: `failure` is its error, with this code */
     json_int_t code;
-    bool login_refused;
+    bool login_refused, forbidden;
     double seconds; /* that the call took */
 };
 
@@ -36,6 +43,11 @@ struct rpc_reply {
  * for json_decref. */
 json_t *rpc_read_reply(const char *body, size_t length, long http_status, struct rpc_reply *reply,
                        struct problem *problem);
+
+/* Whether the node is starting, syncing or without peers, which passes with time. */
+bool rpc_node_is_not_ready(const struct rpc_reply *reply);
+/* Whether the failure says nothing about the request, so that the same one may yet succeed. */
+bool rpc_may_succeed_later(const struct rpc_reply *reply);
 
 typedef void rpc_handler(void *owner, const struct rpc_reply *reply);
 

@@ -9,4 +9,5 @@ libhost_a_SOURCES += \
 	src/options/pasted.c \
 	src/options/process.c \
 	src/options/reading.c \
+	src/options/spelling.c \
 	src/options/values.c

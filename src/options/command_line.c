@@ -2,6 +2,7 @@
  * and takes a pasted dash for the start of a file name. */
 #include <string.h>
 
+#include "src/base/url.h"
 #include "src/options/pasted.h"
 #include "src/options/reading.h"
 
@@ -11,6 +12,8 @@ struct words {
     struct reading *reading;
     char **next, **end;
     const struct flag *last_flag;
+    struct problem strays; /* the words that belong to no flag, as a message names them */
+    unsigned stray_count;
 };
 
 static struct pool_options *pool_for(struct reading *reading, const struct flag *flag) {
@@ -37,7 +40,12 @@ static bool take(struct words *words, const struct flag *flag, char *value) {
     words->last_flag = flag;
     reading->on_command_line[flag - flags] = true;
     struct pool_options *pool = pool_for(reading, flag);
+    const char *password = pool ? pool->password : NULL;
     const bool taken = pool && reading_set(reading, flag, label, value, pool);
+    if (taken && pool->password != password) {
+        pool->password_repeated |= password && strcmp(password, pool->password) != 0;
+        pool->password_is_common = reading->options->pool_count == 0;
+    }
     if (value)
         blank_secret(flag, value);
     return taken;
@@ -85,15 +93,30 @@ static bool take_letters(struct words *words, char *letters) {
     return true;
 }
 
-static bool fail_unexpected(struct words *words, const char *word) {
-    struct problem *problem = words->reading->problem;
+/* A word may be the rest of a password if it follows one, or is part of a URL's login. */
+static bool may_be_secret(const struct words *words, const char *word) {
     const struct flag *last = words->last_flag;
-    if (last && last->secret != SECRET_NONE) /* it may be the rest of a password */
-        return fail(problem,
-                    "unexpected argument after the value of --%s; one with spaces needs "
-                    "plain quotes around it",
-                    last->name);
-    return fail(problem, "unexpected argument '%.100s'; see --help", word);
+    if (!last || last->secret == SECRET_NONE)
+        return false;
+    bool ends_login = strchr(word, '@') != NULL;
+    for (char **later = words->next; later < words->end && !dash_at(*later); later++)
+        ends_login |= strchr(*later, '@') != NULL;
+    return ends_login || last != flag_named("url");
+}
+
+static bool note_stray(struct words *words, const char *word) {
+    char *list = words->strays.text;
+    char *shown = reading_keep(words->reading, word);
+    if (strchr(shown, ':'))
+        url_blank_secrets(shown);
+    const size_t used = strlen(list);
+    const char *comma = words->stray_count++ > 0 ? ", " : "";
+    if (may_be_secret(words, word))
+        snprintf(list + used, sizeof words->strays.text - used,
+                 "%sone after the value of --%s (not shown)", comma, words->last_flag->name);
+    else
+        snprintf(list + used, sizeof words->strays.text - used, "%s'%.100s'", comma, shown);
+    return true;
 }
 
 static bool take_word(struct words *words) {
@@ -104,9 +127,12 @@ static bool take_word(struct words *words) {
         return true;
     char *rest = word + dash_at(word);
     if (rest == word || is_blank(rest))
-        return fail_unexpected(words, word);
-    if (strcmp(word, "--") == 0)
-        return words->next == words->end || fail_unexpected(words, *words->next);
+        return note_stray(words, word);
+    if (strcmp(word, "--") == 0) {
+        while (words->next < words->end)
+            note_stray(words, *words->next++);
+        return true;
+    }
     if (dash_at(rest))
         return take_long(words, rest + dash_at(rest));
     /* Word processors turn two hyphens into one dash, and also one. */
@@ -115,9 +141,13 @@ static bool take_word(struct words *words) {
 }
 
 bool read_command_line(struct reading *reading, int argc, char **argv) {
-    struct words words = {reading, argv + 1, argv + argc, NULL};
-    while (words.next < words.end)
-        if (!take_word(&words))
-            return false;
-    return true;
+    struct words words = {.reading = reading, .next = argv + 1, .end = argv + argc};
+    bool taken = true;
+    while (taken && words.next < words.end)
+        taken = take_word(&words);
+    if (words.stray_count == 0) /* a stray word comes first, as it may have caused the rest */
+        return taken;
+    return fail(reading->problem,
+                "unexpected argument%s %.400s; a value with spaces needs plain quotes around it",
+                words.stray_count > 1 ? "s" : "", words.strays.text);
 }

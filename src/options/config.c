@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "src/options/json_text.h"
+#include "src/options/spelling.h"
 #include "src/options/values.h"
 
 enum { MAX_CONFIG_BYTES = 1 << 20 };
@@ -22,9 +23,14 @@ static bool is_login(const struct flag *flag) {
     return flag == flag_named("user") || flag == flag_named("pass");
 }
 
+/* These pass from the top level, or from a command line with no -o, to every pool. */
+static bool is_for_all_pools(const struct flag *flag) {
+    return is_login(flag) || flag->parse == parse_userpass || flag == flag_named("coinbase-addr");
+}
+
 static const struct flag *overriding_flag(const struct section *section, const struct flag *key) {
     if (!key->parse || key == flag_named("url") ||
-        (key->of_pool && !(is_login(key) ? section->yields_login : section->yields_rest)))
+        (key->of_pool && !(is_for_all_pools(key) ? section->yields_login : section->yields_rest)))
         return NULL;
     FOR_EACH_FLAG (flag)
         if (section->reading->on_command_line[flag - flags] && flag->parse &&
@@ -53,42 +59,9 @@ static bool set(const struct section *section, const struct flag *flag, const ch
     return true;
 }
 
-static bool skip(const struct section *section, const char *key, const char *why) {
-    reading_warn(section->reading, "%s: \"%s%.60s\" is skipped: %s", section->path, section->name,
-                 key, why);
-    return true;
-}
-
-/* Elsewhere "" is a blank that was left in a template. An empty proxy turns all_proxy off. */
-static bool may_be_empty(const struct flag *flag) {
-    return is_login(flag) || flag == flag_named("proxy");
-}
-
-static bool read_member(const struct section *section, const struct flag *flag, const char *key,
-                        const json_t *value) {
-    if (!flag) /* ccminer's samples have notes under such keys, and "protocol": false */
-        return *key == '_' || json_is_false(value) || skip(section, key, "there is no such key");
-    if (flag->parse == parse_config)
-        return skip(section, key, "one file cannot name another");
-    if (!flag->argument && json_is_boolean(value))
-        return json_is_false(value) || set(section, flag, key, NULL);
-    if (!flag->argument)
-        return skip(section, key, "it needs true or false, without quotes");
-    if (json_is_string(value) && json_string_length(value) == 0 && !may_be_empty(flag))
-        return skip(section, key, "it is empty");
-    if (json_is_string(value))
-        return set(section, flag, key, json_string_value(value));
-
-    char number[32];
-    if (json_is_integer(value))
-        snprintf(number, sizeof number, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-    else if (json_is_real(value))
-        snprintf(number, sizeof number, "%.15g", json_real_value(value));
-    else if (json_is_boolean(value) && flag->parse == parse_truth)
-        snprintf(number, sizeof number, "%d", json_is_true(value));
-    else
-        return skip(section, key, "it needs a string or a number");
-    return set(section, flag, key, number);
+static bool refuse_key(const struct section *section, const char *key, const char *why) {
+    return fail(section->reading->problem, "%s: \"%s%.*s\": %s", section->path, section->name,
+                MAX_NAME_LENGTH, key, why);
 }
 
 static const struct flag *flag_of_pool_key(const char *key) {
@@ -100,23 +73,113 @@ static const struct flag *flag_of_pool_key(const char *key) {
     return flag && flag->of_pool ? flag : NULL;
 }
 
+static bool refuse_unknown(const struct section *section, const char *key) {
+    const bool in_pool = *section->name;
+    const struct flag *nearest = flag_nearest(key, in_pool);
+    struct problem why;
+    if (strcasecmp(key, "tls") == 0 || strcasecmp(key, "ssl") == 0)
+        fail(&why, "there is no such key; for TLS, \"url\" begins with stratum+ssl://");
+    else if (in_pool && flag_named(key))
+        fail(&why, "a pool has no such key; it belongs at the top level");
+    else if (!in_pool && flag_of_pool_key(key))
+        fail(&why, "there is no such key at the top level; it belongs in one of \"pools\"");
+    else if (!in_pool && strncasecmp(key, "pool", 4) == 0 && strlen(key) <= strlen("pools"))
+        fail(&why, "there is no such key; the nearest are \"pools\" and \"url\"");
+    else
+        fail(&why, "there is no such key; the nearest is \"%s\". A note's key begins with _",
+             in_pool ? pool_key_of(nearest) : nearest->name);
+    return refuse_key(section, key, why.text);
+}
+
+/* An empty proxy turns all_proxy off. */
+static bool may_be_empty(const struct flag *flag) {
+    return is_login(flag) || flag == flag_named("proxy");
+}
+
+/* Templates leave blanks, which are the same as no key. */
+static bool read_blank(const struct section *section, const struct flag *flag, const char *key) {
+    if (flag->is_safeguard)
+        return refuse_key(section, key, "it is empty; fill it in, or take the key out");
+    reading_warn(section->reading, "%s: \"%s%s\" is empty, so it has its default", section->path,
+                 section->name, key);
+    return true;
+}
+
+static bool read_switch(const struct section *section, const struct flag *flag, const char *key,
+                        char *text) {
+    bool on;
+    struct problem unused;
+    if (!parse_truth(flag, text, &on, &unused))
+        return refuse_key(section, key, "it needs true or false");
+    return !on || set(section, flag, key, NULL);
+}
+
+/* NULL for what has no form on a command line. A fraction would lose its zeros as a login. */
+static char *value_as_text(struct reading *reading, const struct flag *flag, const json_t *value) {
+    char number[32];
+    if (json_is_string(value))
+        return reading_keep(reading, json_string_value(value));
+    if (json_is_integer(value))
+        snprintf(number, sizeof number, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    else if (json_is_real(value) && flag->parse != parse_text)
+        snprintf(number, sizeof number, "%.15g", json_real_value(value));
+    else if (json_is_boolean(value) && (!flag->argument || flag->parse == parse_truth))
+        snprintf(number, sizeof number, "%d", json_is_true(value));
+    else
+        return NULL;
+    return reading_keep(reading, number);
+}
+
+static const char *what_it_needs(const struct flag *flag) {
+    if (!flag->argument)
+        return "it needs true or false";
+    if (strcmp(flag->argument, "LIST") == 0)
+        return "it needs a list in one pair of quotes, with commas between";
+    return flag->parse == parse_text ? "it needs one text, in quotes"
+                                     : "it needs one number, or a text in quotes";
+}
+
+static bool read_member(const struct section *section, const struct flag *flag, const char *key,
+                        const json_t *value) {
+    if (!flag)
+        return *key == '_' || refuse_unknown(section, key);
+    if (flag->parse == parse_config)
+        return refuse_key(section, key, "one file cannot name another");
+    if (!flag->parse) /* one of ccminer's that is ignored, whatever its value */
+        return json_is_false(value) || set(section, flag, key, NULL);
+    char *text = value_as_text(section->reading, flag, value);
+    if (!text)
+        return refuse_key(section, key, what_it_needs(flag));
+    if (!*text && !may_be_empty(flag))
+        return read_blank(section, flag, key);
+    return flag->argument ? set(section, flag, key, text) : read_switch(section, flag, key, text);
+}
+
 /* Flags of a pool that came with no -o are in the first place, and are meant for the file's pools:
- * a login for all of them, and the rest for the first. */
+ * a login or an address for all of them, and the rest for the first. */
 static bool add_pool(struct section *section) {
     struct reading *reading = section->reading;
+    const struct pool_options *first = reading->options->pools;
     section->pool = reading_add_pool(reading);
     section->yields_login = !reading->has_url_flag;
-    section->yields_rest = section->pool == reading->options->pools;
+    section->yields_rest = section->pool == first;
     if (section->pool && overriding_flag(section, flag_named("user")))
-        section->pool->user = reading->options->pools[0].user;
-    if (section->pool && overriding_flag(section, flag_named("pass")))
-        section->pool->password = reading->options->pools[0].password;
+        section->pool->user = first->user;
+    if (section->pool && overriding_flag(section, flag_named("coinbase-addr")))
+        section->pool->coinbase_address = first->coinbase_address;
+    if (section->pool && overriding_flag(section, flag_named("pass"))) {
+        section->pool->password = first->password;
+        section->pool->password_is_common = true;
+    }
     return section->pool != NULL;
 }
 
 static bool read_pool(struct reading *reading, const char *path, size_t index, json_t *object) {
     struct section section = {.reading = reading, .path = path};
     snprintf(section.name, sizeof section.name, "pools[%u].", (unsigned)index % MAX_POOLS);
+    if (!json_is_object(object))
+        return fail(reading->problem,
+                    "%s: pools[%zu] must be an object, such as {\"url\": \"...\"}", path, index);
     if (!add_pool(&section))
         return false;
     const char *key;
@@ -133,26 +196,27 @@ static bool read_top_level(struct reading *reading, const char *path, json_t *ob
     const bool has_url = json_string_length(json_object_get(object, "url")) > 0;
     if (has_url && !add_pool(&top))
         return false;
-    /* Its login is also that of every pool that has no other. */
+    /* Its login and address are also those of every pool that has no other. */
     struct section login = top;
     login.pool = &reading->shared_login;
 
     const char *key;
     json_t *value;
     json_object_foreach (object, key, value) {
-        const struct flag *flag = flag_named(key);
-        if (flag == flag_named("url") && !has_url)
-            skip(&top, key, "it needs a URL, in quotes");
-        else if (strcmp(key, "pools") != 0 &&
-                 !read_member(flag && (is_login(flag) || flag->parse == parse_userpass) ? &login
-                                                                                        : &top,
-                              flag, key, value))
+        /* ccminer's own sample has "protocol", though it does not read it. */
+        const struct flag *flag = flag_named(strcmp(key, "protocol") == 0 ? "protocol-dump" : key);
+        if (flag == flag_named("url") && !json_is_string(value))
+            return refuse_key(&top, key, "it needs one URL, in quotes; several go under \"pools\"");
+        if (strcmp(key, "pools") != 0 &&
+            !read_member(flag && is_for_all_pools(flag) ? &login : &top, flag, key, value))
             return false;
     }
     if (has_url && login.pool->user)
         top.pool->user = login.pool->user;
     if (has_url && login.pool->password)
         top.pool->password = login.pool->password;
+    if (has_url && login.pool->coinbase_address)
+        top.pool->coinbase_address = login.pool->coinbase_address;
     return true;
 }
 

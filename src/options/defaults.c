@@ -1,24 +1,13 @@
 /* What follows from the flags once all of them are known. */
-#include <curl/curl.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "src/base/url.h"
 #include "src/options/reading.h"
 
 #define DEFAULT(field, value) ((field) = (field) == UNSET ? (value) : (field))
-
-/* NULL if the URL has no such part. */
-static char *part_of_url(struct reading *reading, const char *text, CURLUPart part) {
-    CURLU *url = allocated(curl_url());
-    char *found = NULL;
-    if (curl_url_set(url, CURLUPART_URL, text, CURLU_NON_SUPPORT_SCHEME | CURLU_DEFAULT_SCHEME) ==
-        CURLUE_OK)
-        curl_url_get(url, part, &found, CURLU_URLDECODE);
-    char *kept = found ? reading_keep(reading, found) : NULL;
-    curl_free(found);
-    curl_url_cleanup(url);
-    return kept;
-}
 
 bool is_node_url(const char *url) {
     return strncasecmp(url, "http://", 7) == 0 || strncasecmp(url, "https://", 8) == 0;
@@ -26,24 +15,46 @@ bool is_node_url(const char *url) {
 
 static char *first_of(char *own, char *inherited) { return own ? own : inherited; }
 
+/* Takes `in_url`. */
+static void use_unless_given(struct reading *reading, char **field, char *in_url,
+                             const char *part) {
+    if (in_url && !*field)
+        *field = reading_keep(reading, in_url);
+    else if (in_url && strcmp(*field, in_url) != 0)
+        reading_warn(reading, "The %s in a pool's URL is overridden by --%s", part, part);
+    free(in_url);
+}
+
 static void inherit_logins(struct reading *reading) {
     struct options *options = reading->options;
     struct pool_options last = reading->shared_login;
-    char *password_for_pools = last.password;
+    options->common_password = last.password;
     for (unsigned i = 0; i < options->pool_count; i++) {
         struct pool_options *pool = &options->pools[i];
-        char *user = first_of(pool->user, part_of_url(reading, pool->url, CURLUPART_USER));
-        char *password =
-            first_of(pool->password, part_of_url(reading, pool->url, CURLUPART_PASSWORD));
-        pool->user = last.user = first_of(user, last.user);
-        last.password = first_of(password, last.password);
+        const struct url_login login = url_read_login(pool->url);
+        use_unless_given(reading, &pool->user, login.user, "user");
+        use_unless_given(reading, &pool->password, login.password, "pass");
+        pool->user = last.user = first_of(pool->user, last.user);
         last.cookie_file = first_of(pool->cookie_file, last.cookie_file);
-        if (is_node_url(pool->url))
-            pool->password = last.password;
-        else
-            pool->password = password_for_pools = first_of(password, password_for_pools);
-        if (!password)
+        if (!pool->password)
             pool->cookie_file = last.cookie_file;
+    }
+}
+
+static void inherit_addresses(struct reading *reading) {
+    struct options *options = reading->options;
+    char *address = NULL;
+    for (unsigned i = options->pool_count; i-- > 0;) {
+        options->pools[i].later_address = address;
+        char *own = options->pools[i].coinbase_address;
+        address = own && strcasecmp(own, NO_COINBASE_ADDRESS) != 0 ? own : address;
+    }
+    address = options->common_address = reading->shared_login.coinbase_address;
+    for (unsigned i = 0; i < options->pool_count; i++) {
+        struct pool_options *pool = &options->pools[i];
+        pool->coinbase_address = address = first_of(pool->coinbase_address, address);
+        if (address && strcasecmp(address, NO_COINBASE_ADDRESS) == 0)
+            pool->coinbase_address = pool->later_address = NULL;
     }
 }
 
@@ -70,6 +81,25 @@ static void clear_unset_limits(struct options *options) {
     DEFAULT(options->shares_limit, 0);
 }
 
+static bool check_resume_limit(struct reading *reading, const char *what, double resume,
+                               double limit) {
+    return resume <= limit ||
+           fail(reading->problem, "--resume-%s needs a --max-%s above it", what, what);
+}
+
+static bool check_resume_limits(struct reading *reading) {
+    const struct options *options = reading->options;
+    double max_diff = options->max_diff;
+    double max_rate = options->max_rate;
+    for (unsigned i = 0; i < options->pool_count; i++) {
+        max_diff = fmax(max_diff, options->pools[i].max_diff);
+        max_rate = fmax(max_rate, options->pools[i].max_rate);
+    }
+    return check_resume_limit(reading, "temp", options->resume_temp, options->max_temp) &&
+           check_resume_limit(reading, "diff", options->resume_diff, max_diff) &&
+           check_resume_limit(reading, "rate", options->resume_rate, max_rate);
+}
+
 bool reading_finish(struct reading *reading) {
     struct options *options = reading->options;
     const struct pool_options *first = NULL;
@@ -79,13 +109,12 @@ bool reading_finish(struct reading *reading) {
         first = first || options->pools[i].disabled ? first : &options->pools[i];
     }
     clear_unset_limits(options);
-    if (options->resume_temp > options->max_temp) {
-        reading_warn(reading, "--resume-temp is ignored: it needs a --max-temp above it");
-        options->resume_temp = 0;
-    }
     inherit_logins(reading);
+    inherit_addresses(reading);
     for (unsigned i = 0; i < options->pool_count; i++)
         inherit_limits(&options->pools[i], options, has_spares);
+    if (options->command != COMMAND_HELP && !check_resume_limits(reading))
+        return false;
     options->retries_with_spares = options->retries == UNSET_RETRIES ? 1 : options->retries;
     if (options->retries == UNSET_RETRIES)
         options->retries = has_spares ? options->retries_with_spares : -1;

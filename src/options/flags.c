@@ -3,6 +3,7 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "src/options/spelling.h"
 #include "src/options/values.h"
 
 #define HEADING(text) .help = (text)
@@ -40,7 +41,7 @@ const struct flag flags[] = {
     {"retry-pause", 'R', "SECONDS", "pause between them (30; 5 with spares)",
      INTEGER(retry_pause, 1, 9999)},
     {"timeout", 'T', "SECONDS", "silence that ends a connection (300)", INTEGER(timeout, 1, 99999)},
-    {"diff-factor", 'f', "X", "divide the pool's difficulty by X",
+    {"diff-factor", 'f', "X", "divide the pool's difficulty by X, and try no other factor",
      INTO(parse_divisor, difficulty_multiplier)},
     {"diff", 0, "X", "the same", INTO(parse_divisor, difficulty_multiplier), CCMINER},
     {"diff-multiplier", 'm', "X", "multiply it by X",
@@ -57,7 +58,8 @@ const struct flag flags[] = {
      INTEGER(time_limit, -1, INT32_MAX)},
     {"shares-limit", 0, "N", "the same after N accepted or rejected shares",
      INTEGER(shares_limit, -1, INT32_MAX)},
-    {"max-temp", 0, "CELSIUS", "pause a card that is hotter", INTO(parse_limit, max_temp), CCMINER},
+    {"max-temp", 0, "CELSIUS", "pause a card that is hotter", INTO(parse_limit, max_temp),
+     .is_safeguard = true, CCMINER},
     {"resume-temp", 0, "CELSIUS", "  until it is cooler than this", INTO(parse_limit, resume_temp),
      CCMINER},
     {"max-diff", 0, "X", "pause while the network's difficulty is higher",
@@ -88,11 +90,12 @@ const struct flag flags[] = {
      INTO(parse_text, proxy), .secret = SECRET_IN_URL, CCMINER},
     {"cert", 0, "FILE", "trust the certificates in this PEM file", INTO(parse_text, cert), CCMINER},
     {"tls-fingerprint", 0, "HEX", "trust only the certificate with this SHA-256",
-     INTO(parse_fingerprint, tls_fingerprint), RIG},
+     INTO(parse_fingerprint, tls_fingerprint), .is_safeguard = true, RIG},
     {"tls-insecure", 0, NULL, "trust any certificate", SWITCH(tls_insecure), RIG},
 
     {HEADING("Solo mining")},
-    {"coinbase-addr", 0, "ADDRESS", "where block rewards go", INTO(parse_text, coinbase_address)},
+    {"coinbase-addr", 0, "ADDRESS", "where rewards go, for the latest -o and those after it",
+     INTO_POOL(parse_text, coinbase_address), .is_safeguard = true},
     {"cookie-file", 0, "FILE", "log in with the node's .cookie, in place of -u and -p",
      INTO_POOL(parse_text, cookie_file)},
     {"scantime", 's', "SECONDS", "refresh work this often without long polling (10)",
@@ -228,6 +231,18 @@ const struct flag *flag_lettered(char letter) {
     return NULL;
 }
 
+/* A password may have been typed onto the name, so the message stops where one could begin. */
+static void fail_unknown(const char *name, struct problem *problem) {
+    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz-_");
+    const struct flag *nearest = flag_nearest(name, false);
+    if (nearest->secret != SECRET_NONE &&
+        strncmp(name, nearest->name, strlen(nearest->name)) == 0 && strcmp(name, "password") != 0)
+        length = strlen(nearest->name);
+    fail(problem, "unknown flag '--%.*s%s'; the nearest is --%s, and --help lists them all",
+         length < MAX_NAME_LENGTH ? (int)length : MAX_NAME_LENGTH, name, name[length] ? "..." : "",
+         nearest->name);
+}
+
 const struct flag *flag_abbreviated(const char *start, struct problem *problem) {
     const struct flag *best = flag_named(start);
     if (best)
@@ -242,7 +257,7 @@ const struct flag *flag_abbreviated(const char *start, struct problem *problem) 
             rival = flag;
     }
     if (!best)
-        fail(problem, "unknown flag '--%.100s'; see --help", start);
+        fail_unknown(start, problem);
     else if (rival)
         fail(problem, "ambiguous flag '--%s': it could be --%s or --%s", start, best->name,
              rival->name);

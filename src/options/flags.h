@@ -29,6 +29,7 @@ struct flag {
     bool of_pool;
     int64_t min, max; /* for numbers; a switch or a command has what it stores in `min` */
     enum secret secret;
+    bool is_safeguard; /* of money or hardware, so a blank in a config file is a mistake */
     enum rank rank;
 };
 

@@ -7,6 +7,7 @@
 #include "src/options/pasted.h"
 
 enum { MAX_QUOTED_BYTES = 80 };
+#define KEY_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789-_"
 
 static bool starts_with(const uint8_t *data, size_t length, const char *mark) {
     return length >= strlen(mark) && memcmp(data, mark, strlen(mark)) == 0;
@@ -96,23 +97,61 @@ static int cause_length(const char *message) {
     return (int)(end - message);
 }
 
-/* "PATH:LINE:COLUMN: WHAT at 'TEXT'". The text stops where a password might begin. */
+/* How much of a broken member may be shown: all of it under a key that is known to hold no secret,
+ * otherwise the key, and without a key nothing, as the text may be any part of a password. */
+static size_t safe_length(const char *member) {
+    const size_t key_length = *member == '"' ? strspn(member + 1, KEY_CHARACTERS) : 0;
+    char key[MAX_QUOTED_BYTES];
+    snprintf(key, sizeof key, "%.*s", (int)key_length, member + (key_length > 0));
+    const struct flag *flag = key_length > 0 ? flag_named(key) : NULL;
+    const char *after = member + (key_length > 0) + key_length;
+    if (flag)
+        return flag->secret == SECRET_NONE ? strcspn(member, "@/") : 1 + key_length;
+    return key_length > 0 && after[0] == '"' && after[1 + strspn(after + 1, " ")] == ':'
+               ? 2 + key_length
+               : 0;
+}
+
+/* "PATH:LINE:COLUMN: WHAT at 'TEXT'". */
 static void describe(struct problem *problem, const char *path, const char *text,
                      const json_error_t *error) {
-    static const char *const before_secrets[] = {"pass", "://", "url", "proxy"};
     const char *end = text + error->position;
     const char *start = member_start(text, end);
+    const size_t whole = (size_t)(end - start);
+    const size_t safe = safe_length(start);
     char quoted[MAX_QUOTED_BYTES];
-    snprintf(quoted, sizeof quoted, "%.*s", (int)(end - start), start);
-    const size_t whole = strlen(quoted);
-    for (size_t i = 0; i < COUNT_OF(before_secrets); i++) {
-        char *found = strcasestr(quoted, before_secrets[i]);
-        if (found)
-            found[strlen(before_secrets[i])] = '\0';
-    }
+    snprintf(quoted, sizeof quoted, "%.*s", (int)(safe < whole ? safe : whole), start);
+    char *password = strcasestr(quoted, "pass"); /* after a missing comma */
+    if (password)
+        password[strlen("pass")] = '\0';
     const char *cut = strlen(quoted) < whole ? "..." : "";
     fail(problem, "%s:%d:%d: %.*s at '%s%s'%s", path, error->line, error->column,
          cause_length(error->text), error->text, trim_spaces(quoted), cut, advice_on(start, error));
+}
+
+/* The last of a repeated key counts, as with flags. But each -o adds a pool, so a second "url" or
+ * "pools" would lose one. Returns that key, or NULL. The text is valid JSON. */
+static const char *find_repeated_pool_key(char *text) {
+    enum { POOL_DEPTH = 2 };
+    static const char *const keys[] = {"\"url\"", "\"pools\""};
+    unsigned seen[POOL_DEPTH + 1] = {0};
+    int depth = 0;
+    for (char *at = text; *at;) {
+        char *next = *at == '"' ? after_string(at) : at + 1;
+        depth += (*at == '{') - (*at == '}');
+        if (*at == '{' && depth <= POOL_DEPTH)
+            seen[depth] = 0;
+        const bool is_key = *at == '"' && depth <= POOL_DEPTH && next[strspn(next, " \n")] == ':';
+        for (unsigned i = 0; is_key && i < COUNT_OF(keys); i++) {
+            if (strncmp(at, keys[i], strlen(keys[i])) != 0)
+                continue;
+            if (seen[depth] & 1U << i)
+                return keys[i];
+            seen[depth] |= 1U << i;
+        }
+        at = next;
+    }
+    return NULL;
 }
 
 json_t *parse_json_text(struct reading *reading, const char *path, const uint8_t *data,
@@ -134,6 +173,15 @@ json_t *parse_json_text(struct reading *reading, const char *path, const uint8_t
         fail(reading->problem, "%s is empty", path);
     else if (!json)
         describe(reading->problem, path, text, &error);
+    const char *repeated = json ? find_repeated_pool_key(text) : NULL;
+    if (repeated) {
+        fail(reading->problem,
+             "%s: %s comes twice in one object; each pool needs an entry of its own in one "
+             "\"pools\"",
+             path, repeated);
+        json_decref(json);
+        json = NULL;
+    }
     free(text);
     return json;
 }

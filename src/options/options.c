@@ -34,10 +34,8 @@ static bool read_any_config(struct reading *reading, const char *program) {
     const enum command command = options->command;
     if (command == COMMAND_HELP || command == COMMAND_VERSION)
         return true;
-    if (options->config && strstr(options->config, "://")) {
-        reading_warn(reading, "--config is ignored when it is a URL: download the file first");
-        return true;
-    }
+    if (options->config && strstr(options->config, "://"))
+        return fail(reading->problem, "--config takes a file, not a URL: download it first");
     if (options->config)
         return read_config_file(reading, options->config);
     const bool needs_pool = command == COMMAND_MINE || command == COMMAND_CHECK_POOL;

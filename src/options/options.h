@@ -64,20 +64,28 @@ struct api_rules {
     } rules[MAX_API_RULES];
 };
 
-/* A pool or a node. What it was not given it has inherited: the login from the pool before it, and
- * the rest from the flags of the same names. Limits of 0 are none. */
+/* A pool or a node. What it was not given it has inherited: the user and the address from the pool
+ * before it, and the rest from the flags of the same names. Limits of 0 are none. */
 struct pool_options {
-    char *url;             /* as given, so it may hold a password, or lack a scheme */
-    char *user, *password; /* NULL if there is none */
-    char *cookie_file;     /* takes their place on a node */
-    char *name, *algo;     /* NULL if there is none */
+    char *url;  /* as given, so it may hold a password, or lack a scheme */
+    char *user; /* NULL if there is none */
+    /* NULL unless it was given for this pool; src/pools/passwords.h says which one it inherits. */
+    char *password;
+    bool password_is_common; /* it was given for several pools at once */
+    bool password_repeated;  /* and replaced another */
+    char *cookie_file;       /* takes the login's place on a node */
+    char *coinbase_address;  /* NULL if there is none */
+    char *later_address;     /* the first one that is given after this pool, or NULL */
+    char *name, *algo;       /* NULL if there is none */
     int64_t scan_time, time_limit, shares_limit;
     int64_t timeout, connect_timeout; /* seconds of silence, and to connect */
     double max_diff, max_rate;
     bool disabled;
 };
 
-/* A node's password may open its wallet, so only another node inherits it. */
+/* As the value of --coinbase-addr, it stops a node from inheriting an address. */
+#define NO_COINBASE_ADDRESS "none"
+
 bool is_node_url(const char *url);
 
 /* Strings are NULL unless given. Times are in seconds, rates in H/s, and limits of 0 are none. */
@@ -88,10 +96,10 @@ struct options {
 
     struct pool_options pools[MAX_POOLS]; /* if there are any, one at least is not disabled */
     unsigned pool_count;
-    char *coinbase_address;
+    char *common_password, *common_address; /* of the config file's top level */
     int64_t retries, retry_pause, timeout, scan_time;
-    int64_t retries_with_spares; /* for the API may add a pool to a lone one */
-    double difficulty_multiplier;
+    int64_t retries_with_spares;  /* for the API may add a pool to a lone one */
+    double difficulty_multiplier; /* 0 unless -f or -m is given */
     bool no_extranonce, no_longpoll, no_gbt, no_version_rolling, submit_stale, allow_redirect;
 
     char *proxy; /* as given, so it may hold a password, or lack a scheme */

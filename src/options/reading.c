@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "src/base/url.h"
 #include "src/options/pasted.h"
 
 struct pool_options blank_pool(void) {
@@ -20,7 +21,6 @@ struct reading reading_start(struct options *options, struct problem *problem) {
                                 .retry_pause = UNSET,
                                 .timeout = UNSET,
                                 .scan_time = 10,
-                                .difficulty_multiplier = 1,
                                 .max_restarts = 5,
                                 .hang_timeout = 60,
                                 .api_bind = {"127.0.0.1", DEFAULT_API_PORT},
@@ -47,19 +47,12 @@ void reading_warn(struct reading *reading, const char *format, ...) {
 }
 
 void blank_secret(const struct flag *flag, char *value) {
-    char *start = value;
-    const char *end = strchr(value, '\0');
-    if (flag->secret == SECRET_IN_URL) {
-        char *scheme_end = strstr(value, "://");
-        end = strrchr(value, '@');
-        start = end && scheme_end && scheme_end < end ? scheme_end + 3 : value;
-    }
-    if (flag->secret != SECRET_WHOLE) {
-        start = strchr(start, ':');
-        start = start ? start + 1 : NULL;
-    }
-    if (flag->secret != SECRET_NONE && start && end && start < end)
-        memset(start, 'x', (size_t)(end - start));
+    char *colon = strchr(value, ':');
+    char *start = flag->secret == SECRET_AFTER_COLON && colon ? colon + 1 : value;
+    if (flag->secret == SECRET_IN_URL)
+        url_blank_secrets(value);
+    else if (flag->secret != SECRET_NONE)
+        memset(start, 'x', strlen(start));
 }
 
 /* A password may have spaces at its ends, but no line break. */

@@ -4,4 +4,5 @@ libhost_a_SOURCES += \
 	src/pools/failover.c \
 	src/pools/flag_check.c \
 	src/pools/member.c \
+	src/pools/passwords.c \
 	src/pools/roster.c

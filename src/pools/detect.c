@@ -1,14 +1,23 @@
 #include "src/pools/detect.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "src/base/clock.h"
 #include "src/net/stream.h"
+#include "src/stratum/dialect.h"
+#include "src/stratum/greetings.h"
 
-/* A pool answers this in JSON, and an HTTP server with a complaint. The empty line ends a request
- * for the servers that wait for one. */
-#define QUESTION \
-    "{\"id\":1,\"method\":\"mining.subscribe\",\"params\":[\"" USER_AGENT "\"]}\r\n\r\n"
+/* A pool answers these in JSON, and an HTTP server with a complaint. The second is for a pool that
+ * has spoken eth-proxy before, and may count the first towards a ban. */
+#define QUESTION "{\"id\":1,\"method\":\"mining.subscribe\",\"params\":[\"" USER_AGENT "\"]}\r\n"
+#define ETH_PROXY_QUESTION "{\"id\":1,\"method\":\"eth_getWork\",\"params\":[]}\r\n"
+
+/* Some HTTP servers wait for an empty line, and some pools ban for one. So it follows silence. */
+#define SILENCE_SECONDS 2.0
+#define CHECK_SECONDS 0.1
 
 struct detection {
     struct source source;
@@ -17,6 +26,8 @@ struct detection {
     struct transfers transfers;
     struct stream stream;
     uv_timer_t *timer;
+    double asked_at;
+    bool sent_empty_line;
 };
 
 static void ask(uv_timer_t *timer);
@@ -60,14 +71,38 @@ static void on_data(void *owner, const char *data, size_t length) {
     detection->sink->suspend(detection->sink);
 }
 
-static void on_silence(uv_timer_t *timer) { on_failure(timer->data, "timed out (see -T)"); }
+static void on_silence(uv_timer_t *timer) {
+    struct detection *detection = timer->data;
+    struct stream *stream = &detection->stream;
+    const double now = seconds_now();
+    const double patience = (double)detection->upstream->endpoint.connect_seconds;
+    if (now - detection->asked_at >= patience) {
+        on_failure(detection, "timed out (see -T)");
+        return;
+    }
+    if (stream_is_up(stream) && !detection->sent_empty_line &&
+        now - stream->up_since >= fmin(SILENCE_SECONDS, patience / 2)) {
+        stream_write(stream, "\r\n", 2);
+        detection->sent_empty_line = true;
+    }
+    timer_set(timer, on_silence, CHECK_SECONDS);
+}
+
+static const char *question_for(const struct upstream *upstream) {
+    const struct greetings greetings = greetings_for(upstream->algo, NULL);
+    const size_t known = greeting_recall(&greetings, &upstream->endpoint);
+    return greetings.dialects[known] == &eth_proxy_dialect ? ETH_PROXY_QUESTION : QUESTION;
+}
 
 static void ask(uv_timer_t *timer) {
     struct detection *detection = timer->data;
     const struct endpoint *endpoint = &detection->upstream->endpoint;
     stream_open(&detection->stream, &detection->transfers, endpoint->host, endpoint->port);
-    stream_write(&detection->stream, QUESTION, sizeof QUESTION - 1);
-    timer_set(timer, on_silence, (double)endpoint->connect_seconds);
+    const char *question = question_for(detection->upstream);
+    stream_write(&detection->stream, question, strlen(question));
+    detection->asked_at = seconds_now();
+    detection->sent_empty_line = false;
+    timer_set(timer, on_silence, CHECK_SECONDS);
 }
 
 static void start(struct source *source, uv_loop_t *loop, struct sink *sink) {

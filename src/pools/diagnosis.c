@@ -1,34 +1,18 @@
 #include "src/pools/diagnosis.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "src/stratum/message.h"
+#include "src/work/rejection.h"
 
 enum { TELLING_REJECTIONS = 3, TELLING_AMONG_ACCEPTED = 10 };
-#define FACTOR_TOLERANCE 0.05 /* in powers of two; pools round what they print */
-
-static bool means_too_low(const char *reason) {
-    static const char *const phrases[] = {"low diff",     "low-diff",  "too low",
-                                          "above target", "high-hash", "high hash"};
-    for (size_t i = 0; i < COUNT_OF(phrases); i++)
-        if (strcasestr(reason, phrases[i]))
-            return true;
-    return false;
-}
-
-/* Some pools say "low difficulty share of 0.0123". Difficulty factors are powers of two, while a
- * share of another algorithm is rated at random. Returns 0 for the second, or with no number. */
-static double factor_in(const char *reason, double own_difficulty) {
-    const double theirs = strtod(reason + strcspn(reason, "0123456789"), NULL);
-    const double power = theirs > 0 ? log2(own_difficulty / theirs) : NAN;
-    return fabs(power - round(power)) < FACTOR_TOLERANCE && power > 0.5 ? exp2(round(power)) : 0;
-}
 
 void diagnosis_note(struct diagnosis *diagnosis, struct share_summary share,
                     const char *rejection) {
     const double margin = share.difficulty / share.target_difficulty;
+    if (share.is_probe)
+        return;
+    diagnosis->rejected += rejection != NULL;
     if (!rejection) {
         if (diagnosis->easiest_accepted == 0 || margin < diagnosis->easiest_accepted)
             diagnosis->easiest_accepted = margin;
@@ -41,7 +25,7 @@ void diagnosis_note(struct diagnosis *diagnosis, struct share_summary share,
     }
     if (!too_low)
         return;
-    const double factor = factor_in(rejection, share.difficulty);
+    const double factor = factor_ratio(share.difficulty, rating_in(rejection));
     diagnosis->too_low++;
     diagnosis->hardest_too_low = fmax(diagnosis->hardest_too_low, margin);
     diagnosis->agreement = factor == diagnosis->factor ? diagnosis->agreement + 1 : 1;
@@ -52,23 +36,25 @@ bool diagnosis_is_due(const struct diagnosis *diagnosis, const struct share_coun
     if (counts->accepted > 0)
         return diagnosis->too_low >= TELLING_AMONG_ACCEPTED &&
                diagnosis->too_low >= counts->accepted / 2;
-    return counts->rejected >= TELLING_REJECTIONS && !means_stale(diagnosis->reason.text);
+    return diagnosis->rejected >= TELLING_REJECTIONS && !means_stale(diagnosis->reason.text);
 }
 
 static void explain_difficulty(const struct diagnosis *diagnosis, const struct upstream *upstream,
                                struct problem *cause) {
     const char *algo = upstream->algo->module.name;
+    /* -m counts from the module's own factor, and not from one that was being tried. */
+    const double tried = upstream->algo->module.difficulty_factor / diagnosis->share.factor;
+    const double given = upstream->options.difficulty_multiplier;
     if (diagnosis->factor > 0 && diagnosis->agreement >= TELLING_REJECTIONS)
         fail(cause,
              "the pool rates each share %g times lower, so it has another difficulty factor for "
              "%s. Give -m %g",
-             diagnosis->factor, algo, diagnosis->factor);
+             diagnosis->factor, algo, tried * diagnosis->factor);
     else if (diagnosis->too_low > 0 && diagnosis->easiest_accepted > diagnosis->hardest_too_low)
         fail(cause,
              "the pool takes only the hardest shares, so the algorithm is right and it has another "
              "difficulty factor. Give -m %g, or more",
-             upstream->options.difficulty_multiplier *
-                 exp2(ceil(log2(diagnosis->hardest_too_low))));
+             tried * (given > 0 ? given : 1) * exp2(ceil(log2(diagnosis->hardest_too_low))));
     else
         fail(cause,
              "the pool's algorithm is not %s (check -a: coins change theirs), or it has another "
@@ -84,7 +70,7 @@ void diagnosis_explain(const struct diagnosis *diagnosis, const struct upstream 
         fail(cause, "shares arrive after their jobs have ended: a slow link, or too high an -i");
     } else if (strcasestr(reason, "duplicate")) {
         fail(cause, "another miner is given the same work, as by a proxy with one extranonce");
-    } else if (strcasestr(reason, "authori") || strcasestr(reason, "worker")) {
+    } else if (means_unknown_login(reason)) {
         fail(cause, "the pool does not know this worker: check -u and -p");
     } else if (upstream->endpoint.kind == ENDPOINT_NODE) {
         fail(cause, "the chain's algorithm is not %s (check -a), or its blocks have other rules",

@@ -9,7 +9,7 @@
 struct diagnosis {
     struct problem reason;      /* of the last rejection; one for low difficulty is kept longer */
     struct share_summary share; /* that went with it */
-    uint64_t too_low;
+    uint64_t rejected, too_low; /* probes do not count */
     double hardest_too_low, easiest_accepted; /* as multiples of the target's difficulty */
     double factor;      /* our rating of a share over the pool's, where it tells that */
     unsigned agreement; /* rejections in a row that gave this factor */

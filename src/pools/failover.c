@@ -3,9 +3,14 @@
 #include <inttypes.h>
 
 #include "src/base/clock.h"
+#include "src/pools/flag_check.h"
+#include "src/pools/passwords.h"
 
 /* A pool that is left stays connected for the shares of the last batches. */
 #define FAREWELL_SECONDS 1.0
+#define LONGEST_ASKING_SECONDS 4.0
+/* The rate of the first batches says little. */
+#define SETTLED_RATE_SECONDS 2.0
 
 static uint64_t verdicts_of(const struct member *member) {
     return member->status.shares.accepted + member->status.shares.rejected;
@@ -44,6 +49,71 @@ static void make_current(struct roster *roster, unsigned index) {
     member_refresh(member);
 }
 
+void roster_list_kinds(const struct roster *roster, enum endpoint_kind kinds[MAX_POOLS]) {
+    for (unsigned i = 0; i < roster->options.pool_count; i++) {
+        const struct member *member = &roster->members[i];
+        kinds[i] = member->is_from_api ? ENDPOINT_UNKNOWN : member->upstream.endpoint.kind;
+    }
+}
+
+static struct password_choice give_password(struct roster *roster, unsigned index) {
+    if (roster->members[index].is_from_api)
+        return (struct password_choice){.withheld_for = -1};
+    enum endpoint_kind kinds[MAX_POOLS];
+    roster_list_kinds(roster, kinds);
+    const struct password_choice choice = choose_password(&roster->options, kinds, index);
+    endpoint_set_password(&roster->members[index].upstream.endpoint, choice.password);
+    return choice;
+}
+
+void roster_enrol_node(struct roster *roster, unsigned index) {
+    struct member *member = &roster->members[index];
+    if (member->recipient)
+        return;
+    give_password(roster, index);
+    member->recipient = outbox_add_node(roster->outbox, &member->upstream, &member->sink);
+}
+
+/* False while it is worth waiting to hear whether the entry that shares the password is a node. */
+static bool settle_pools_password(struct roster *roster, unsigned index, double now) {
+    struct member *member = &roster->members[index];
+    const struct password_choice choice = give_password(roster, index);
+    if (choice.withheld_for < 0)
+        return true;
+    const struct upstream *other = &roster->members[choice.withheld_for].upstream;
+    const bool is_unknown = other->endpoint.kind == ENDPOINT_UNKNOWN;
+    if (is_unknown && other->misses == 0 && !roster->options.pools[choice.withheld_for].disabled) {
+        if (roster->asking_since == 0)
+            roster->asking_since = now;
+        if (now - roster->asking_since < LONGEST_ASKING_SECONDS) {
+            roster_keep_open(roster, (unsigned)choice.withheld_for, now);
+            return false;
+        }
+    }
+    if (!member->told_of_password && !choice.password)
+        log_line(LOG_NOTICE, "%s gets no password, as the one given %s. Give the pool its own -p%s",
+                 member->status.name,
+                 is_unknown ? "is also for a URL that may be a node's" : "is a node's",
+                 is_unknown ? ", or that URL its scheme" : "");
+    member->told_of_password = true;
+    return true;
+}
+
+static bool prepare_to_open(struct roster *roster, unsigned index, double now) {
+    struct member *member = &roster->members[index];
+    struct problem problem;
+    if (member->upstream.endpoint.kind == ENDPOINT_NODE)
+        roster_enrol_node(roster, index);
+    if (member->upstream.endpoint.kind != ENDPOINT_POOL)
+        return true;
+    if (member->source_kind == ENDPOINT_UNKNOWN && !member->is_from_api &&
+        !node_flags_are_used(&roster->options, roster->members, &problem)) {
+        member_refuse(member, problem.text);
+        return false;
+    }
+    return settle_pools_password(roster, index, now);
+}
+
 void roster_keep_open(struct roster *roster, unsigned index, double now) {
     struct member *member = &roster->members[index];
     roster->needed_at[index] = now;
@@ -51,7 +121,7 @@ void roster_keep_open(struct roster *roster, unsigned index, double now) {
         roster_count_enabled(roster) > 1; /* also once they are left out */
     if (member->source && member->source_kind != member->upstream.endpoint.kind)
         member_close(member);
-    if (!member->source)
+    if (!member->source && prepare_to_open(roster, index, now))
         member_open(member, roster->timer->loop,
                     ++roster->sources_opened * MAX_POOLS + index); /* see roster_owner_of */
 }
@@ -67,7 +137,7 @@ static int find_best(struct roster *roster, double now) {
         const unsigned index =
             place == 0 ? roster->home : (roster->first_spare + place - 1) % roster->count;
         struct member *member = &roster->members[index];
-        if (member->disabled)
+        if (member->disabled || now < member->unfit_until)
             continue;
         roster_keep_open(roster, index, now);
         member_refresh(member);
@@ -143,6 +213,14 @@ static void end_trial_when_overdue(const struct roster *roster, struct member *m
     member->ending = STATUS_RETRIES_USED_UP;
 }
 
+static void tell_share_time(struct roster *roster, double now) {
+    struct member *current = &roster->members[roster->current];
+    const double rate = roster->sink->hashrate(roster->sink);
+    if (current->fed && rate > 0 && roster->longest_wait == 0 && roster->turn_began > 0 &&
+        now - roster->turn_began >= SETTLED_RATE_SECONDS)
+        member_tell_share_time(current, rate);
+}
+
 void roster_review(uv_timer_t *timer) {
     struct roster *roster = timer->data;
     struct member *current = &roster->members[roster->current];
@@ -164,4 +242,5 @@ void roster_review(uv_timer_t *timer) {
     else
         cut_holds_short(roster, now);
     close_unneeded(roster, now);
+    tell_share_time(roster, now);
 }

@@ -9,12 +9,13 @@ struct roster {
     struct options options;
     struct sink *sink;
     uv_timer_t *timer;
+    struct outbox *outbox;
 
     struct algo algos[MAX_POOLS];
     struct member members[MAX_POOLS];
     double needed_at[MAX_POOLS];
     unsigned count;
-    bool last_is_from_api;
+    double asking_since; /* whether a URL without a scheme is a node's, for a password's sake */
     uint64_t sources_opened;
     double longest_wait; /* without work, before a trial ends; 0 for any other run */
 
@@ -33,6 +34,10 @@ struct member *roster_owner_of(struct roster *roster, const struct job *job);
 
 /* Starts the current pool's time and shares limits afresh. */
 void roster_begin_turn(struct roster *roster);
+/* What each of the options' pools is now known to be. */
+void roster_list_kinds(const struct roster *roster, enum endpoint_kind kinds[MAX_POOLS]);
+/* Gives a node its password, and has the outbox send it its blocks from now on. */
+void roster_enrol_node(struct roster *roster, unsigned index);
 void roster_keep_open(struct roster *roster, unsigned index, double now);
 /* Opens, closes and switches pools as is due. The timer's data is the roster. */
 void roster_review(uv_timer_t *timer);

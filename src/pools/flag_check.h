@@ -4,8 +4,13 @@
 
 #include "src/pools/member.h"
 
-/* Also logs what the operator should know of the proxy, of TLS and of limits without effect. */
-bool flags_suit_members(const struct options *options, const struct member *members, unsigned count,
+/* The members are those of the options' pools. Also logs what the operator should know of the proxy
+ * and of TLS. */
+bool flags_suit_members(const struct options *options, const struct member *members,
                         struct problem *problem);
+
+/* The part of that which can change when a URL without a scheme turns out to be a pool's. */
+bool node_flags_are_used(const struct options *options, const struct member *members,
+                         struct problem *problem);
 
 #endif

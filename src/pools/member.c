@@ -7,12 +7,13 @@
 #include "src/base/clock.h"
 #include "src/base/hex.h"
 #include "src/pools/detect.h"
-#include "src/solo/mode.h"
 #include "src/solo/node.h"
 #include "src/stratum/greetings.h"
 #include "src/stratum/pool.h"
 #include "src/work/target.h"
 
+#define LONG_SHARE_SECONDS 300.0
+#define NOTABLE_CHANGE 4.0
 #define COPY_TEXT(field, text) snprintf(field, sizeof(field), "%s", text)
 
 /* Once over the limit, a value stays so until it is down to `resume`. */
@@ -68,8 +69,7 @@ void member_refresh(struct member *member) {
 
 static void note_target(struct member *member) {
     const struct job *job = member->job;
-    member->status.difficulty =
-        job_difficulty(job, job->target) * member->upstream.algo->module.difficulty_factor;
+    member->status.difficulty = job_difficulty(job, job->target) * job->difficulty_factor;
     member->share_work = 1 / target_chance(job->target);
 }
 
@@ -104,12 +104,12 @@ static void on_job(struct sink *sink, struct job *job, bool clean) {
         member->on_change(member->owner);
 }
 
-static void on_retarget(struct sink *sink, const uint8_t target[NADIR_HASH_BYTES]) {
+static void on_retarget(struct sink *sink, const struct job *job) {
     struct member *member = (struct member *)sink;
-    memcpy(member->job->target, target, NADIR_HASH_BYTES);
+    job_retarget(member->job, job);
     note_target(member);
     if (member->fed)
-        member->supervisor->retarget(member->supervisor, target);
+        member->supervisor->retarget(member->supervisor, job);
 }
 
 static void on_suspend(struct sink *sink) {
@@ -162,24 +162,61 @@ static bool is_utf8(const char *text) {
     return string != NULL;
 }
 
-static bool suits(const struct upstream *upstream, struct problem *problem) {
+static bool suits_as_pool(const struct upstream *upstream, struct problem *problem) {
     const struct endpoint *endpoint = &upstream->endpoint;
+    if (greetings_for(upstream->algo, endpoint->dialect).count == 0)
+        return fail(problem, "-o %s names the dialect %s, which is not for %s; give stratum+%s://",
+                    endpoint->url, endpoint->dialect, upstream->algo->module.name,
+                    endpoint->tls ? "ssl" : "tcp");
+    if (!*endpoint->user)
+        return fail(problem,
+                    "%s needs a login, or it pays nobody: give the wallet with -u after its -o, or "
+                    "as \"user\" in the config file",
+                    endpoint->url);
+    if (!is_utf8(endpoint->user) || !is_utf8(endpoint->password))
+        return fail(problem, "the user and the password must be UTF-8 text");
+    return endpoint_uses_whole_url(endpoint, problem);
+}
+
+static bool suits_as_node(const struct upstream *upstream, struct problem *problem) {
+    const char *name = upstream->algo->module.name;
+    const char *address = upstream->address;
+    const struct solo_mode *mode =
+        solo_mode_for(upstream->algo, &upstream->options, address != NULL);
+    if (!mode)
+        return fail(problem, "%s is mined on pools only: nadir cannot build its blocks", name);
+    if (!address && mode->address_use == ADDRESS_IN_REQUEST)
+        return fail(problem, "%s needs --coinbase-addr: its node keeps no block without one", name);
+    if (!address)
+        return true;
+    if (mode->address_use != ADDRESS_NOT_TAKEN)
+        return is_utf8(address) || fail(problem, "the address must be UTF-8 text");
+    if (upstream->options.no_gbt)
+        return fail(problem,
+                    "--coinbase-addr cannot be used with --no-gbt: getwork pays the node's wallet");
+    return fail(problem,
+                "--coinbase-addr cannot be used with %s: set the address on the node. If it is "
+                "for an earlier -o, give this one --coinbase-addr " NO_COINBASE_ADDRESS,
+                name);
+}
+
+static bool suits(const struct upstream *upstream, struct problem *problem) {
     const struct algo *algo = upstream->algo;
-    const bool as_pool = endpoint->kind != ENDPOINT_NODE && greetings_for(algo).count > 0;
-    const bool as_node = endpoint->kind != ENDPOINT_POOL && solo_mode_for(algo, &upstream->options);
-    const char *address = upstream->options.coinbase_address;
-    if (!as_pool && !as_node && greetings_for(algo).count > 0)
-        return fail(problem, "%s is mined on pools only: nadir cannot build its blocks",
-                    algo->module.name);
-    if (!as_pool && !as_node)
+    if (greetings_for(algo, NULL).count == 0)
         return fail(problem,
                     "%s needs a header or a dialect (%s) that this nadir gets from no pool or node",
                     algo->module.name, algo->module.dialect);
-    if ((address && !is_utf8(address)) ||
-        (endpoint->kind == ENDPOINT_POOL &&
-         !(is_utf8(endpoint->user) && is_utf8(endpoint->password))))
-        return fail(problem, "the user, the password and the address must be UTF-8 text");
-    return true;
+    if (upstream->endpoint.kind == ENDPOINT_POOL)
+        return suits_as_pool(upstream, problem);
+    return upstream->endpoint.kind == ENDPOINT_UNKNOWN || suits_as_node(upstream, problem);
+}
+
+/* A node that comes before any address gets the next one if it can pay that, and not its own
+ * wallet. */
+static const char *address_for(const struct upstream *upstream, const struct pool_options *pool) {
+    const struct solo_mode *mode = solo_mode_for(upstream->algo, &upstream->options, true);
+    const bool can_pay = mode && (mode->address_use != ADDRESS_NOT_TAKEN || mode == &getwork_mode);
+    return pool->coinbase_address || !can_pay ? pool->coinbase_address : pool->later_address;
 }
 
 bool member_init(struct member *member, const struct options *options,
@@ -203,6 +240,8 @@ bool member_init(struct member *member, const struct options *options,
     upstream->options.scan_time = pool->scan_time;
     upstream->options.max_diff = pool->max_diff;
     upstream->options.max_rate = pool->max_rate;
+    upstream->habits.factor =
+        factor_search_start(&algo->module, options->difficulty_multiplier == 0);
     COPY_TEXT(member->status.algo, pool->disabled && pool->algo ? pool->algo : algo->module.name);
     if (!endpoint_parse(&upstream->endpoint, pool, problem))
         return pool->disabled;
@@ -211,26 +250,48 @@ bool member_init(struct member *member, const struct options *options,
     else
         snprintf(member->status.name, sizeof member->status.name, "%s:%d", upstream->endpoint.host,
                  upstream->endpoint.port);
+    upstream->address = address_for(upstream, pool);
     return pool->disabled || suits(upstream, problem);
 }
 
 void member_free(struct member *member) { endpoint_free(&member->upstream.endpoint); }
 
-void member_open(struct member *member, uv_loop_t *loop, uint64_t serial) {
-    static struct source *(*const makers[])(struct upstream * upstream) = {
-        [ENDPOINT_POOL] = pool_source_new,
-        [ENDPOINT_NODE] = node_source_new,
-        [ENDPOINT_UNKNOWN] = detect_source_new,
-    };
+void member_refuse(struct member *member, const char *reason) {
+    log_line(LOG_ERROR, "%s", reason);
+    fail(&member->upstream.last_failure, "%s", reason);
+    on_stop(&member->sink, STATUS_BAD_INPUT);
+}
+
+void member_tell_share_time(struct member *member, double rate) {
+    const double seconds = member->share_work / rate;
+    const bool is_long = seconds > LONG_SHARE_SECONDS;
+    if (member->told_seconds > 0 && !(is_long && seconds > NOTABLE_CHANGE * member->told_seconds))
+        return;
+    member->told_seconds = seconds;
+    log_line(is_long ? LOG_NOTICE : LOG_INFO,
+             "At this rig's rate, a %s on %s takes about %s on average",
+             member->source_kind == ENDPOINT_NODE ? "block" : "share", member->status.name,
+             format_duration(seconds).text);
+}
+
+static struct source *make_source(struct member *member) {
     struct upstream *upstream = &member->upstream;
-    if (!suits(upstream, &upstream->last_failure)) { /* its kind may be news */
-        log_line(LOG_ERROR, "%s", upstream->last_failure.text);
-        on_stop(&member->sink, STATUS_BAD_INPUT);
+    if (upstream->endpoint.kind == ENDPOINT_NODE)
+        return node_source_new(upstream, member->recipient);
+    return upstream->endpoint.kind == ENDPOINT_POOL ? pool_source_new(upstream)
+                                                    : detect_source_new(upstream);
+}
+
+void member_open(struct member *member, uv_loop_t *loop, uint64_t serial) {
+    struct upstream *upstream = &member->upstream;
+    struct problem problem;
+    if (!suits(upstream, &problem)) { /* its kind may be news */
+        member_refuse(member, problem.text);
         return;
     }
     member->source_serial = serial;
     member->source_kind = upstream->endpoint.kind;
-    member->source = makers[member->source_kind](upstream);
+    member->source = make_source(member);
     if (!upstream->down && member->source_kind != ENDPOINT_UNKNOWN)
         log_line(LOG_INFO, "Starting on %s", upstream->endpoint.url);
     member->source->start(member->source, loop, &member->sink);
@@ -260,6 +321,14 @@ bool member_awaits_verdict(const struct member *member) {
     return source && source->awaits_verdict && source->awaits_verdict(source);
 }
 
+bool member_is_share(const struct member *member, const struct job *job,
+                     const struct share *share) {
+    struct source *source = member->source;
+    return source && source->is_share && job->source_serial == member->source_serial
+               ? source->is_share(source, job, share)
+               : meets_target(job, share);
+}
+
 void member_submit(struct member *member, const struct job *job, const struct share *share) {
     count_found(&member->status.shares);
     if (!member->source || job->source_serial != member->source_serial) {
@@ -275,7 +344,7 @@ void member_submit(struct member *member, const struct job *job, const struct sh
 static enum pool_state state_of(const struct member *member) {
     if (member->disabled)
         return POOL_DISABLED;
-    if (member->upstream.down)
+    if (member->upstream.down || seconds_now() < member->unfit_until)
         return POOL_DOWN;
     if (member->paused)
         return POOL_PAUSED;

@@ -4,7 +4,7 @@
 #define NADIR_POOLS_MEMBER_H
 
 #include "src/pools/diagnosis.h"
-#include "src/work/source.h"
+#include "src/solo/outbox.h"
 
 struct member {
     struct sink sink; /* first, so that a sink is also its member */
@@ -17,6 +17,7 @@ struct member {
     struct sink *supervisor;
     void (*on_change)(void *owner);
     void *owner;
+    struct recipient *recipient; /* of a node's blocks; NULL for a pool */
     bool current;
 
     struct source *source; /* NULL while it stands by */
@@ -25,7 +26,10 @@ struct member {
     struct job *job; /* a copy of the newest; NULL without work */
     bool fed;        /* the supervisor has that job */
     bool paused, disabled, diagnosed;
-    enum status ending; /* not STATUS_OK once its source has given up for good */
+    bool is_from_api, told_of_password;
+    double unfit_until;  /* its work fits no device, so it is passed over until then */
+    double told_seconds; /* that a share would take, when that was last logged */
+    enum status ending;  /* not STATUS_OK once its source has given up for good */
     double last_acceptance, share_work;
 };
 
@@ -40,10 +44,16 @@ void member_close(struct member *member);
 /* Closes it, and forgets that it was down. */
 void member_stand_by(struct member *member);
 
+/* Logs the reason, and ends its part in the run. */
+void member_refuse(struct member *member, const char *reason);
+/* Logs how long a share takes at that rate, at first and when that changes much. */
+void member_tell_share_time(struct member *member, double rate);
+
 /* Applies --max-diff and --max-rate, and gives the supervisor work or takes it away, as is due. */
 void member_refresh(struct member *member);
 bool member_has_work(const struct member *member);
 bool member_awaits_verdict(const struct member *member);
+bool member_is_share(const struct member *member, const struct job *job, const struct share *share);
 void member_submit(struct member *member, const struct job *job, const struct share *share);
 void member_report(const struct member *member, struct pool_status *status);
 

@@ -5,11 +5,15 @@
 
 #include "src/algo/catalog.h"
 #include "src/base/clock.h"
+#include "src/base/url.h"
 #include "src/net/transfers.h"
 #include "src/pools/failover.h"
 #include "src/pools/flag_check.h"
+#include "src/pools/passwords.h"
 
 enum { REVIEW_MS = 100 };
+/* Another program may have held the cards' memory, so such a pool is not left out for good. */
+#define UNFIT_SECONDS 1800.0
 
 static void review_soon(void *owner) {
     const struct roster *roster = owner;
@@ -23,6 +27,21 @@ static void enrol(struct roster *roster, struct member *member) {
     member->current = member == &roster->members[roster->current];
 }
 
+/* A spare's blocks do not wait for its turn. */
+static void send_saved_blocks(struct roster *roster) {
+    for (unsigned i = 0; i < roster->count; i++) {
+        struct endpoint *endpoint = &roster->members[i].upstream.endpoint;
+        if (roster->members[i].disabled || endpoint->kind == ENDPOINT_POOL ||
+            !outbox_has_block_for(roster->outbox, endpoint))
+            continue;
+        if (endpoint->kind == ENDPOINT_UNKNOWN)
+            endpoint_settle(endpoint, ENDPOINT_NODE);
+        roster_enrol_node(roster, i);
+    }
+    if (roster->longest_wait == 0)
+        outbox_log_orphans(roster->outbox);
+}
+
 static void start(struct source *source, uv_loop_t *loop, struct sink *sink) {
     struct roster *roster = (struct roster *)source;
     roster->sink = sink;
@@ -30,8 +49,14 @@ static void start(struct source *source, uv_loop_t *loop, struct sink *sink) {
     roster->reviewed_at = seconds_now();
     for (unsigned i = 0; i < roster->count; i++)
         enrol(roster, &roster->members[i]);
+    roster->outbox = outbox_open(loop);
+    send_saved_blocks(roster);
     roster_keep_open(roster, roster->current, roster->reviewed_at);
     review_soon(roster);
+}
+
+static bool is_share(struct source *source, const struct job *job, const struct share *share) {
+    return member_is_share(roster_owner_of((struct roster *)source, job), job, share);
 }
 
 static void submit(struct source *source, const struct job *job, const struct share *share) {
@@ -64,7 +89,7 @@ static bool awaits_verdict(struct source *source) {
     for (unsigned i = 0; i < roster->count; i++)
         if (member_awaits_verdict(&roster->members[i]))
             return true;
-    return false;
+    return outbox_awaits_verdict(roster->outbox);
 }
 
 static bool congested(struct source *source) {
@@ -91,30 +116,55 @@ static bool switch_pool(struct source *source, int index) {
         return false;
     roster->home = roster->first_spare = wanted;
     struct member *member = &roster->members[wanted];
+    member->unfit_until = 0;
     if (member->upstream.down && !member_awaits_verdict(member))
         member_stand_by(member); /* to be tried at once */
     roster_review(roster->timer);
     return true;
 }
 
+static bool leave_pool(struct source *source, const char *reason) {
+    struct roster *roster = (struct roster *)source;
+    struct member *current = &roster->members[roster->current];
+    const double now = seconds_now();
+    bool has_other = false;
+    for (const struct member *other = roster->members; other < roster->members + roster->count;
+         other++)
+        has_other |= other != current && !other->disabled && now >= other->unfit_until;
+    if (!has_other)
+        return false;
+    log_line(LOG_ERROR, "The work of %s fits no card (%s), so it is left out for %s",
+             current->status.name, reason, format_duration(UNFIT_SECONDS).text);
+    current->unfit_until = now + UNFIT_SECONDS;
+    member_stand_by(current);
+    review_soon(roster);
+    return true;
+}
+
 /* The new pool has the current one's algorithm and, unless the URL holds one, its login. */
 static bool make_member(struct roster *roster, const char *url, struct member *member) {
     const struct upstream *model = &roster->members[roster->current].upstream;
-    const bool has_login = strchr(url, '@') != NULL;
+    const struct url_login login = url_read_login(url);
     const bool keeps_password =
-        !has_login && (model->endpoint.kind != ENDPOINT_NODE || is_node_url(url));
+        !login.user && (model->endpoint.kind == ENDPOINT_POOL || is_node_url(url));
     const struct pool_options pool = {.url = (char *)url,
-                                      .user = has_login ? NULL : model->endpoint.user,
-                                      .password = keeps_password ? model->endpoint.password : NULL,
+                                      .user = login.user ? login.user : model->endpoint.user,
                                       .cookie_file =
-                                          has_login ? NULL : (char *)model->endpoint.cookie_file,
+                                          login.user ? NULL : (char *)model->endpoint.cookie_file,
+                                      .coinbase_address = (char *)model->address,
                                       .scan_time = model->options.scan_time,
                                       .timeout = model->options.timeout,
                                       .connect_timeout = model->endpoint.connect_seconds,
                                       .max_diff = roster->options.max_diff,
                                       .max_rate = roster->options.max_rate};
     struct problem problem;
-    if (member_init(member, &roster->options, &pool, model->algo, &problem))
+    const bool made = member_init(member, &roster->options, &pool, model->algo, &problem);
+    member->is_from_api = true;
+    endpoint_set_password(&member->upstream.endpoint,
+                          keeps_password ? model->endpoint.password : login.password);
+    free(login.user);
+    free(login.password);
+    if (made)
         return true;
     log_line(LOG_WARNING, "seturl: %s", problem.text);
     member_free(member);
@@ -127,14 +177,15 @@ static bool set_url(struct source *source, const char *url) {
     struct member member;
     if (!make_member(roster, url, &member))
         return false;
-    const bool replaces = roster->last_is_from_api || roster->count == MAX_POOLS;
+    const bool replaces =
+        roster->members[roster->count - 1].is_from_api || roster->count == MAX_POOLS;
     const unsigned index = replaces ? roster->count - 1 : roster->count++;
     if (replaces) {
         member_close(&roster->members[index]);
+        outbox_remove_node(roster->members[index].recipient);
         member_free(&roster->members[index]);
     }
     roster->members[index] = member;
-    roster->last_is_from_api = true;
     enrol(roster, &roster->members[index]);
     if (index == roster->current)
         roster_begin_turn(roster);
@@ -143,8 +194,11 @@ static bool set_url(struct source *source, const char *url) {
 
 static void close_source(struct source *source) {
     struct roster *roster = (struct roster *)source;
-    for (unsigned i = 0; i < roster->count; i++)
+    for (unsigned i = 0; i < roster->count; i++) {
         member_close(&roster->members[i]);
+        outbox_remove_node(roster->members[i].recipient);
+    }
+    outbox_close(roster->outbox);
     timer_free(roster->timer);
 }
 
@@ -169,12 +223,14 @@ static void share_out_limits(struct roster *roster) {
         first->time_limit = first->shares_limit = 0;
 }
 
+/* With `only`, the pool of that index, the others are there just for what they pass on to it. */
 static struct roster *assemble(const struct options *options, const struct algo *algo,
-                               struct problem *problem) {
+                               const unsigned *only, struct problem *problem) {
     struct roster *roster = allocated(calloc(1, sizeof *roster));
     roster->source = (struct source){.start = start,
                                      .submit = submit,
                                      .close = close_source,
+                                     .is_share = is_share,
                                      .searched = searched,
                                      .exhausted = exhausted,
                                      .missed = missed,
@@ -182,7 +238,8 @@ static struct roster *assemble(const struct options *options, const struct algo 
                                      .congested = congested,
                                      .report = report,
                                      .switch_pool = switch_pool,
-                                     .set_url = set_url};
+                                     .set_url = set_url,
+                                     .leave_pool = leave_pool};
     roster->options = *options;
     bool usable = true;
     for (unsigned i = 0; usable && i < options->pool_count; i++)
@@ -191,6 +248,8 @@ static struct roster *assemble(const struct options *options, const struct algo 
         roster_free(&roster->source);
         return NULL;
     }
+    for (unsigned i = 0; only && i < roster->count; i++)
+        roster->members[i].disabled = i != *only;
     roster->home = roster->first_spare = roster->current =
         roster_next_enabled(roster, roster->count - 1);
     share_out_limits(roster);
@@ -199,18 +258,21 @@ static struct roster *assemble(const struct options *options, const struct algo 
 
 struct source *roster_new(const struct options *options, const struct algo *algo,
                           struct problem *problem) {
-    struct roster *roster = assemble(options, algo, problem);
+    struct roster *roster = assemble(options, algo, NULL, problem);
     if (!roster)
         return NULL;
-    if (flags_suit_members(options, roster->members, roster->count, problem))
+    enum endpoint_kind kinds[MAX_POOLS];
+    roster_list_kinds(roster, kinds);
+    if (passwords_are_in_place(options, kinds, problem) &&
+        flags_suit_members(options, roster->members, problem))
         return &roster->source;
     roster_free(&roster->source);
     return NULL;
 }
 
 struct source *roster_new_trial(const struct options *options, const struct algo *algo,
-                                double longest_wait, struct problem *problem) {
-    struct roster *roster = assemble(options, algo, problem);
+                                unsigned index, double longest_wait, struct problem *problem) {
+    struct roster *roster = assemble(options, algo, &index, problem);
     if (!roster)
         return NULL;
     roster->longest_wait = longest_wait;

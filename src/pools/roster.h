@@ -10,7 +10,7 @@ struct source *roster_new(const struct options *options, const struct algo *algo
                           struct problem *problem);
 /* For one pool out of those that roster_new took. It ends after that long without work. */
 struct source *roster_new_trial(const struct options *options, const struct algo *algo,
-                                double longest_wait, struct problem *problem);
+                                unsigned index, double longest_wait, struct problem *problem);
 void roster_free(struct source *source);
 
 /* The options for its supervisor, whose limits end the run: so none if they rotate pools. */

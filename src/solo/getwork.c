@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "src/base/hex.h"
-#include "src/solo/mode.h"
+#include "src/solo/mining_info.h"
 
 /* `data` is the header, on most chains with each word's bytes reversed, and then padding. */
 static struct job *read_job(const struct solo_setting *setting, json_t *work,
-                            struct problem *problem) {
+                            struct work_fault *fault) {
     struct job *job = job_new(setting->algo);
     json_t *text = json_object_get(work, "data");
     struct bytes data = {0};
@@ -20,7 +20,7 @@ static struct job *read_job(const struct solo_setting *setting, json_t *work,
             swap_word_bytes(job->header, HEADER_NONCE);
         job->origin = json_incref(text);
     } else {
-        fail(problem, "the work's 'data' or 'target' is missing or malformed");
+        fail(&fault->problem, "the work's 'data' or 'target' is missing or malformed");
         job_free(job);
     }
     bytes_free(&data);
@@ -36,18 +36,29 @@ static json_t *write_block(const struct algo *algo, const struct job *job,
     return json_pack("[s#++]", data, 2 * HEADER_NONCE, nonce, data + (size_t)2 * HEADER_BYTES);
 }
 
+static enum verdict judge(const struct rpc_reply *reply, bool is_repeat) {
+    (void)is_repeat;
+    if (!reply->result)
+        return error_is_verdict(reply) ? VERDICT_REJECTED : VERDICT_NONE;
+    const bool refused = json_is_false(reply->result) || json_is_string(reply->result);
+    return refused ? VERDICT_REJECTED : VERDICT_ACCEPTED;
+}
+
 static const char *explain_absence(const struct options *options) {
     if (options->no_gbt)
         return "The node has no getwork, so leave out --no-gbt";
-    return options->coinbase_address
-               ? "The node has neither getblocktemplate nor getwork"
-               : "The node has no getwork, so give --coinbase-addr to say who is paid";
+    return "The node has no getwork, so give --coinbase-addr to say who is paid";
 }
 
 const struct solo_mode getwork_mode = {
     .work_method = "getwork",
     .submit_method = "getwork",
+    .payee = "the node's own wallet",
+    .access_setting = "rpcallowip",
     .read_job = read_job,
     .write_block = write_block,
+    .judge = judge,
     .explain_absence = explain_absence,
+    .survey = mining_info_request,
+    .read_survey = mining_info_read_fixed,
 };

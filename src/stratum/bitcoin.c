@@ -27,7 +27,7 @@ static bool take_job(struct conversation *talk, json_t *params) {
         job_free(job);
         return conversation_malformed(talk, "mining.notify", fault);
     }
-    conversation_share_target(talk, job->target);
+    conversation_set_targets(talk, job, talk->difficulty);
     talk->job_difficulty = talk->difficulty;
     version_rolling_permit(talk, job);
     conversation_start_job(talk, job, clean);
@@ -39,11 +39,22 @@ static bool on_set_difficulty(struct conversation *talk, json_t *params) {
         return false;
     /* Pools disagree on when it applies, so the job in hand gets the harder of the two. */
     if (talk->job && talk->difficulty > talk->job_difficulty) {
-        conversation_share_target(talk, talk->job->target);
+        conversation_set_targets(talk, talk->job, talk->difficulty);
         talk->job_difficulty = talk->difficulty;
-        talk->sink->retarget(talk->sink, talk->job->target);
+        talk->sink->retarget(talk->sink, talk->job);
     }
     return true;
+}
+
+static void follow_factor(struct conversation *talk) {
+    struct job *job = talk->job;
+    if (!job)
+        return;
+    const struct job before = *job;
+    conversation_set_targets(talk, job, talk->job_difficulty);
+    if (job->difficulty_factor != before.difficulty_factor ||
+        memcmp(job->probe_target, before.probe_target, sizeof job->probe_target) != 0)
+        talk->sink->retarget(talk->sink, job);
 }
 
 static bool on_set_extranonce(struct conversation *talk, json_t *params) {
@@ -115,4 +126,5 @@ const struct dialect bitcoin_dialect = {
     .write_share = write_share,
     .notices = notices,
     .read_subscription = read_subscription,
+    .follow_factor = follow_factor,
 };

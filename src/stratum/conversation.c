@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "src/base/log.h"
+#include "src/base/url.h"
 #include "src/stratum/dialect.h"
-#include "src/stratum/greetings.h"
 #include "src/stratum/message.h"
 #include "src/work/target.h"
 
@@ -54,11 +54,16 @@ bool conversation_read_difficulty(struct conversation *talk, json_t *params) {
     return true;
 }
 
-void conversation_share_target(const struct conversation *talk, uint8_t target[NADIR_HASH_BYTES]) {
-    const double difficulty = talk->difficulty > 0 ? talk->difficulty : 1;
-    target_from_difficulty(difficulty * talk->options->difficulty_multiplier /
-                               talk->algo->module.difficulty_factor,
-                           target);
+void conversation_set_targets(const struct conversation *talk, struct job *job, double difficulty) {
+    const double multiplier = talk->options->difficulty_multiplier;
+    const double in_bitcoins_unit = (difficulty > 0 ? difficulty : 1) *
+                                    (multiplier > 0 ? multiplier : 1) / talk->factor->factor;
+    const bool probes = talk->dialect->follow_factor && difficulty > 0;
+    job->difficulty_factor = talk->factor->factor;
+    target_from_difficulty(in_bitcoins_unit, job->target);
+    target_from_difficulty(in_bitcoins_unit /
+                               (probes ? factor_search_probe_reach(talk->factor) : 1),
+                           job->probe_target);
 }
 
 bool conversation_offer_job(struct conversation *talk, json_t *params) {
@@ -89,26 +94,32 @@ void conversation_start_job(struct conversation *talk, struct job *job, bool cle
 }
 
 bool conversation_check_login(struct conversation *talk, const json_t *answer) {
-    const char *refusal = refusal_in(answer);
+    const char *refusal = login_refusal_in(answer);
     talk->login_refused = refusal != NULL;
-    if (refusal)
-        return fail(&talk->ending, "Stratum authentication failed%s%s", *refusal ? ": " : "",
-                    refusal);
-    talk->authorized = true;
-    return true;
+    talk->authorized = !refusal;
+    if (!refusal)
+        return true;
+    char *reason = format_text("%s", refusal);
+    blank_copies(reason, talk->endpoint->password);
+    fail(&talk->ending, "Stratum authentication failed%s%s", *reason ? ": " : "", reason);
+    free(reason);
+    return false;
 }
 
-static bool on_line(struct conversation *talk, const char *line) {
+/* A pool may send the login back, so the line loses the password before it is shown. */
+static bool on_line(struct conversation *talk, char *line) {
     if (line[strspn(line, " \t\r")] == '\0')
         return true;
+    json_t *message = json_loads(line, 0, NULL);
+    talk->got_junk = !json_is_object(message);
+    blank_copies(line, talk->endpoint->password);
     if (talk->options->protocol_dump)
         log_line(LOG_NOTICE, "< %s", line);
-    json_t *message = json_loads(line, 0, NULL);
     const char *method = json_string_value(json_object_get(message, "method"));
     bool goes_on;
     if (strncmp(line, "HTTP/", 5) == 0)
         goes_on = fail(&talk->ending, "the answer is HTTP; a node's URL begins with http://");
-    else if (!json_is_object(message))
+    else if (talk->got_junk)
         goes_on = fail(&talk->ending, "the pool sent a line that is no JSON object: %.80s%s", line,
                        *line == '<' ? " (a web server? A node's URL begins with http://)" : "");
     else if (method)
@@ -121,7 +132,7 @@ static bool on_line(struct conversation *talk, const char *line) {
 }
 
 void conversation_begin(struct conversation *talk) {
-    talk->dialect = greetings_for(talk->algo).dialects[talk->greeting];
+    factor_search_resume(talk->factor);
     talk->dialect->greet(talk);
 }
 
@@ -141,7 +152,7 @@ bool conversation_receive(struct conversation *talk, const char *data, size_t le
             break;
         bytes_extend(&talk->line, 1);
         talk->line.length = 0;
-        if (!on_line(talk, (const char *)talk->line.data))
+        if (!on_line(talk, (char *)talk->line.data))
             return false;
         data = newline + 1;
     }

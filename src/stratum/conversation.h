@@ -4,6 +4,7 @@
 
 #include "src/net/endpoint.h"
 #include "src/work/dag_job.h"
+#include "src/work/factor_search.h"
 #include "src/work/source.h"
 
 enum {
@@ -36,10 +37,16 @@ struct pending_share {
     struct share_summary summary;
 };
 
-/* Shares since the last accepted one that were called stale, or are still unanswered. */
+struct streak {
+    uint64_t shares;
+    double since, last;
+};
+
+/* The shares since the last accepted one, by what became of them. */
 struct fruitless_run {
-    uint64_t stale, unanswered;
-    double stale_since, stale_last, unanswered_since;
+    struct streak stale, unanswered;
+    struct streak refused;  /* for any other reason */
+    uint64_t unknown_login; /* those of them for which the pool said so */
 };
 
 /* Where client.reconnect points. */
@@ -55,7 +62,8 @@ struct conversation {
     const struct options *options;
     const struct endpoint *endpoint;
     struct sink *sink;
-    size_t greeting; /* an index into greetings_for(algo) */
+    const struct dialect *dialect; /* to greet in; it may turn into a related one */
+    struct factor_search *factor;
     uint64_t random; /* dag_job_new's, so the same on every connection */
     uint64_t serial; /* marks this connection's jobs */
     bool plain;      /* greet without what some pools choke on: mining.configure, and a session */
@@ -67,13 +75,15 @@ struct conversation {
     /* Why it ended, once conversation_receive has returned false. */
     struct problem ending;
     struct redirect redirect;
+    bool got_junk;              /* a line that is no JSON */
+    bool refuses_shares;        /* rather than ignoring them, or calling them stale */
+    bool has_accepted;          /* a share */
     bool understood;            /* the pool has shown that it speaks the dialect */
     bool greeted_with_extras;   /* so `plain` would make a difference */
     double extranonce_asked_at; /* 0 unless that request is the first one still unanswered */
     double ping_seconds;        /* of the last verdict */
     struct job *job;            /* a copy of the newest; NULL before the first */
 
-    const struct dialect *dialect;
     struct bytes line;
     bool subscribed, authorized, login_refused;
     json_t *early_job; /* one that came before the login was answered */
@@ -91,6 +101,7 @@ struct conversation {
     bool rolls_version;
     uint32_t version_mask;
     struct nonce_prefix prefix;
+    uint8_t later_target[NADIR_HASH_BYTES]; /* one that came after the newest job; else zero */
     struct polling polling;
 };
 
@@ -99,6 +110,9 @@ void conversation_begin(struct conversation *talk);
 void conversation_tick(struct conversation *talk);
 /* False if the connection should be dropped. */
 bool conversation_receive(struct conversation *talk, const char *data, size_t length);
+/* Whether a hit is worth submitting: it meets the target as that is now known, or is a probe. */
+bool conversation_wants(const struct conversation *talk, const struct job *job,
+                        const struct share *share);
 void conversation_submit(struct conversation *talk, const struct job *job,
                          const struct share *share, double now);
 /* Whether the pool is so far behind with its answers that more shares would only go stale. */

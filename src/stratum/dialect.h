@@ -28,6 +28,8 @@ struct dialect {
     const struct notice *notices; /* ends with a zero one */
     bool (*read_subscription)(struct conversation *talk, const json_t *result); /* handshake.h */
     void (*tick)(struct conversation *talk);
+    /* Brings the job in hand up to date with the search for the pool's difficulty factor. */
+    void (*follow_factor)(struct conversation *talk);
 };
 
 extern const struct dialect bitcoin_dialect, kawpow_dialect, ethereum_stratum_dialect,
@@ -57,8 +59,8 @@ void conversation_start_job(struct conversation *talk, struct job *job, bool cle
 void conversation_note_difficulty(struct conversation *talk, double difficulty);
 /* Reads the parameters of mining.set_difficulty. */
 bool conversation_read_difficulty(struct conversation *talk, json_t *params);
-/* The target that the last mining.set_difficulty stands for. */
-void conversation_share_target(const struct conversation *talk, uint8_t target[NADIR_HASH_BYTES]);
+/* Gives the job the targets that a difficulty stands for. 0 is none given, and counts as 1. */
+void conversation_set_targets(const struct conversation *talk, struct job *job, double difficulty);
 
 /* Returns false. */
 bool conversation_malformed(struct conversation *talk, const char *message, const char *field);

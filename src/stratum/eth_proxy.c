@@ -6,17 +6,22 @@
 #include "src/stratum/message.h"
 #include "src/work/eth_work.h"
 
-/* The user is WALLET or WALLET.WORKER, and the worker travels beside the parameters. */
+/* In WALLET.WORKER the worker travels beside the parameters. A login with a slash or an e-mail
+ * address, such as Nanopool's WALLET/WORKER/EMAIL, is for the pool to take apart. */
+static size_t wallet_length(const char *user) {
+    return strpbrk(user, "/@") ? strlen(user) : strcspn(user, ".");
+}
+
 static json_t *with_worker(const struct conversation *talk, json_t *request) {
-    const char *dot = strchr(talk->endpoint->user, '.');
-    if (dot)
+    const char *dot = talk->endpoint->user + wallet_length(talk->endpoint->user);
+    if (*dot)
         json_object_set_new(request, "worker", json_string(dot + 1));
     return request;
 }
 
 static void greet(struct conversation *talk) {
     const char *user = talk->endpoint->user;
-    json_t *login = json_pack("[s%, s]", user, strcspn(user, "."), talk->endpoint->password);
+    json_t *login = json_pack("[s%, s]", user, wallet_length(user), talk->endpoint->password);
     conversation_send(talk,
                       with_worker(talk, conversation_request(LOGIN_ID, "eth_submitLogin", login)));
 }
@@ -90,7 +95,7 @@ static json_t *write_share(const struct conversation *talk, json_int_t id, const
 }
 
 const struct dialect eth_proxy_dialect = {
-    .name = "eth-proxy",
+    .name = ETH_PROXY,
     .greet = greet,
     .on_answer = on_answer,
     .take_job = take_job,

@@ -3,17 +3,15 @@
 
 #include "src/stratum/handshake.h"
 
-#define PROTOCOL "EthereumStratum/1.0.0"
-
 enum notify_field { NOTIFY_ID, NOTIFY_SEED, NOTIFY_HEADER, NOTIFY_CLEAN };
 enum origin_field { ORIGIN_JOB_ID, ORIGIN_PREFIX_DIGITS };
 
-static void greet(struct conversation *talk) { handshake_subscribe(talk, PROTOCOL); }
+static void greet(struct conversation *talk) { handshake_subscribe(talk, ETHEREUM_STRATUM); }
 
 /* A pool that does not repeat the name may be one that says yes to anything. Only a job tells. */
 static bool read_subscription(struct conversation *talk, const json_t *result) {
     const char *protocol = json_string_value(json_array_get(json_array_get(result, 0), 2));
-    talk->understood |= protocol && strcmp(protocol, PROTOCOL) == 0;
+    talk->understood |= protocol && strcmp(protocol, ETHEREUM_STRATUM) == 0;
     return handshake_read_prefix(talk, result);
 }
 
@@ -36,7 +34,7 @@ static bool take_job(struct conversation *talk, json_t *params) {
         job_free(job);
         return false;
     }
-    conversation_share_target(talk, job->target);
+    conversation_set_targets(talk, job, talk->difficulty);
     job->origin = json_pack("[O, i]", id, (int)talk->prefix.digits);
     conversation_start_job(talk, job, json_is_true(clean));
     return true;
@@ -62,7 +60,7 @@ static const struct notice notices[] = {
 };
 
 const struct dialect ethereum_stratum_dialect = {
-    .name = PROTOCOL,
+    .name = ETHEREUM_STRATUM,
     .greet = greet,
     .on_answer = handshake_on_answer,
     .take_job = take_job,

@@ -1,8 +1,11 @@
-/* Which dialects an algorithm's pools speak, by its module's `dialect`. */
+/* Which dialects a pool may speak, by the module's `dialect` and the URL's scheme, and which of
+ * them has worked there before. Some pools ban an address for a few wrong greetings, so that is
+ * kept from one run to the next. */
 #ifndef NADIR_STRATUM_GREETINGS_H
 #define NADIR_STRATUM_GREETINGS_H
 
 #include "src/algo/algo.h"
+#include "src/net/endpoint.h"
 
 enum { MAX_GREETINGS = 2 };
 
@@ -12,6 +15,12 @@ struct greetings {
     const struct dialect *dialects[MAX_GREETINGS];
 };
 
-struct greetings greetings_for(const struct algo *algo);
+/* Only the one that is `named`, unless that is NULL. */
+struct greetings greetings_for(const struct algo *algo, const char *named);
+
+/* The index of the one that last worked at that host and port, or 0. */
+size_t greeting_recall(const struct greetings *greetings, const struct endpoint *endpoint);
+void greeting_remember(const struct greetings *greetings, const struct endpoint *endpoint,
+                       size_t index);
 
 #endif

@@ -1,5 +1,7 @@
 /* The Stratum of KawPow's pools, in which a job brings its own target. Some Ethash pools speak it
  * too, without the height and the bits. */
+#include <string.h>
+
 #include "src/stratum/handshake.h"
 #include "src/work/target.h"
 
@@ -24,6 +26,32 @@ static void read_block_target(struct job *job, const json_t *text) {
         job_set_block_target(job, target);
 }
 
+/* Miningcore sends a login's own difficulty after the first job, and judges that job by it. */
+static bool apply_later_target(const struct conversation *talk, struct job *job) {
+    if (target_is_zero(talk->later_target) || target_compare(talk->later_target, job->target) >= 0)
+        return false;
+    memcpy(job->target, talk->later_target, sizeof job->target);
+    return true;
+}
+
+static bool on_set_target(struct conversation *talk, json_t *params) {
+    struct job given;
+    struct problem unused;
+    if (!dag_job_read_target(&given, json_array_get(params, 0), &unused))
+        return true; /* each job has its own, so it can be done without */
+    memcpy(talk->later_target, given.target, sizeof talk->later_target);
+    if (talk->job && apply_later_target(talk, talk->job)) {
+        conversation_note_difficulty(talk, job_difficulty(talk->job, talk->job->target));
+        talk->sink->retarget(talk->sink, talk->job);
+    }
+    return true;
+}
+
+static bool on_notify(struct conversation *talk, json_t *params) {
+    memset(talk->later_target, 0, sizeof talk->later_target);
+    return conversation_offer_job(talk, params);
+}
+
 static bool take_job(struct conversation *talk, json_t *params) {
     struct problem *problem = &talk->ending;
     json_t *id = json_array_get(params, NOTIFY_ID);
@@ -37,6 +65,7 @@ static bool take_job(struct conversation *talk, json_t *params) {
         job_free(job);
         return false;
     }
+    apply_later_target(talk, job);
     read_block_target(job, json_array_get(params, NOTIFY_BITS));
     job->difficulty_scale = DIFFICULTY_SCALE;
     job->origin = json_incref(id);
@@ -69,9 +98,9 @@ static bool ignore(struct conversation *talk, json_t *params) {
 }
 
 static const struct notice notices[] = {
-    {"mining.notify", conversation_offer_job},
+    {"mining.notify", on_notify},
     {"mining.set_extranonce", handshake_change_prefix},
-    {"mining.set_target", ignore},
+    {"mining.set_target", on_set_target},
     {"mining.set_difficulty", ignore},
     {0},
 };

@@ -34,7 +34,8 @@ const char *refusal_in(const json_t *answer) {
     return "";
 }
 
-bool means_stale(const char *refusal) {
-    return strcasestr(refusal, "stale") || strcasestr(refusal, "job") ||
-           strcasestr(refusal, "expired");
+const char *login_refusal_in(const json_t *answer) {
+    const bool is_blank = json_is_null(json_object_get(answer, "result")) &&
+                          json_is_null(json_object_get(answer, "error"));
+    return is_blank ? NULL : refusal_in(answer);
 }

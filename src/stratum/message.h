@@ -14,8 +14,7 @@ const char *text_at(const json_t *params, size_t index);
 
 /* NULL if the answer is a yes; otherwise its reason, wherever the pool put it, or "". */
 const char *refusal_in(const json_t *answer);
-
-/* Whether a share's refusal says that its job had ended. */
-bool means_stale(const char *refusal);
+/* The same, but a null result with a null error is a yes, as p2pool says it. */
+const char *login_refusal_in(const json_t *answer);
 
 #endif

@@ -14,16 +14,20 @@
 #define LEAST_REDIRECT_SECONDS 0.25
 /* A pool that hangs up or stays silent for this long after an optional request may not know it. */
 #define CHOKING_SECONDS 5.0
+#define BAN_MEMORY_SECONDS 3600.0
 enum {
     MAX_UNSENT_BYTES = 4 << 20,
     MAX_REDIRECTS = 5, /* in a row, without a job */
     FIRST_GREETING_SECONDS = 3,
+    /* open-ethereum-pool bans an address at its fifth mining.subscribe in BAN_MEMORY_SECONDS. */
+    MAX_REFUSED_GREETINGS = 2,
     TICK_MS = 1000 / STRATUM_TICKS_PER_SECOND,
 };
 
 struct pool {
     struct source source;
     struct upstream *upstream;
+    struct pool_habits *habits; /* the upstream's */
     struct sink *sink;
 
     struct transfers transfers;
@@ -41,8 +45,7 @@ struct pool {
 
     uv_timer_t *tick; /* runs while there is a conversation */
     struct greetings greetings;
-    size_t greeting;         /* the one in use, which stays for as long as it works */
-    size_t greetings_failed; /* in this attempt */
+    size_t greetings_failed;                  /* in this attempt */
     int64_t greeting_seconds, greeting_ticks; /* the wait for an answer: its limit, and so far */
     bool plain, modest;                       /* for the rest of this attempt */
     const struct dialect *announced;
@@ -65,23 +68,36 @@ static bool is_guessing_dialect(const struct pool *pool) {
     return pool->greetings.count > 1 && stream_is_up(&pool->stream) && !pool->talk->understood;
 }
 
+/* Only the first greeting can offend: the others are a login, which any pool may refuse. */
+static size_t choose_next_greeting(struct pool *pool) {
+    struct pool_habits *habits = pool->habits;
+    if (seconds_now() - habits->refusals_since > BAN_MEMORY_SECONDS)
+        habits->refused_greetings = 0;
+    if (habits->greeting == 0 && pool->heard && habits->refused_greetings++ == 0)
+        habits->refusals_since = seconds_now();
+    const size_t next = (habits->greeting + 1) % pool->greetings.count;
+    return next == 0 && habits->refused_greetings >= MAX_REFUSED_GREETINGS ? 1 : next;
+}
+
 /* A wrong greeting is not a dead pool, so an attempt has failed only when every one has. */
 static bool move_to_next_greeting(struct pool *pool, const char *reason) {
     const struct greetings *greetings = &pool->greetings;
-    pool->greeting = (pool->greeting + 1) % greetings->count;
-    if (++pool->greetings_failed == greetings->count) {
+    const size_t failed = pool->habits->greeting;
+    pool->habits->greeting = choose_next_greeting(pool);
+    if (++pool->greetings_failed == greetings->count || pool->habits->greeting == failed) {
         if (pool->greeting_seconds < pool->upstream->options.timeout) /* it may just be slow */
             pool->greeting_seconds *= 2;
         return false;
     }
     log_line(pool->upstream->down ? LOG_DEBUG : LOG_NOTICE, "Trying %s, since %s failed: %s",
-             greetings->dialects[pool->greeting]->name, pool->talk->dialect->name, reason);
+             greetings->dialects[pool->habits->greeting]->name, pool->talk->dialect->name, reason);
     return true;
 }
 
 static bool may_choke_on_greeting(const struct pool *pool) {
-    return pool->talk->greeted_with_extras && !pool->talk->subscribed &&
-           stream_is_up(&pool->stream);
+    const struct conversation *talk = pool->talk;
+    return talk->greeted_with_extras && stream_is_up(&pool->stream) &&
+           (!talk->subscribed || (talk->got_junk && !talk->authorized));
 }
 
 static bool move_to_plain_greeting(struct pool *pool, const char *reason) {
@@ -89,6 +105,7 @@ static bool move_to_plain_greeting(struct pool *pool, const char *reason) {
         return false;
     log_line(LOG_DEBUG, "trying a plain mining.subscribe, since the greeting failed: %s", reason);
     pool->plain = true;
+    pool->habits->chokes_on_extras |= pool->talk->got_junk;
     return true;
 }
 
@@ -135,17 +152,22 @@ static void on_failure(struct pool *pool, const char *reason) {
 static void retry_without_extranonce(struct pool *pool, const char *reason) {
     log_line(LOG_DEBUG, "trying without mining.extranonce.subscribe, after which: %s", reason);
     pool->modest = true;
+    pool->habits->chokes_on_extranonce |= pool->talk->got_junk;
     hang_up(pool);
     pool->sink->suspend(pool->sink);
     timer_set(pool->timer, connect_now, 0);
+}
+
+static bool may_choke_on_extranonce(const struct conversation *talk) {
+    return talk->extranonce_asked_at > 0 &&
+           seconds_now() - talk->extranonce_asked_at <= CHOKING_SECONDS;
 }
 
 static void on_stream_failure(void *owner, const char *reason) {
     struct pool *pool = owner;
     const struct conversation *talk = pool->talk;
     struct problem with_advice;
-    if (talk->extranonce_asked_at > 0 &&
-        seconds_now() - talk->extranonce_asked_at <= CHOKING_SECONDS) {
+    if (may_choke_on_extranonce(talk)) {
         retry_without_extranonce(pool, reason);
     } else if (stream_is_up(&pool->stream) && !talk->endpoint->tls && !pool->upstream->dialect &&
                !talk->subscribed) {
@@ -157,12 +179,28 @@ static void on_stream_failure(void *owner, const char *reason) {
 }
 
 static void on_conversation_end(struct pool *pool) {
-    if (!pool->talk->redirect.port)
+    if (pool->talk->got_junk && may_choke_on_extranonce(pool->talk))
+        retry_without_extranonce(pool, pool->talk->ending.text);
+    else if (!pool->talk->redirect.port)
         on_failure(pool, pool->talk->ending.text);
     else if (++pool->redirects > MAX_REDIRECTS)
         fail_attempt(pool, "the pool keeps redirecting, and gives no work");
     else
         follow_redirect(pool);
+}
+
+/* A pool may have forgotten the login, so it gets another before it counts as down. */
+static void on_fruitless_shares(struct pool *pool) {
+    if (!pool->talk->refuses_shares || pool->habits->logged_in_again) {
+        pool->fruitless = true;
+        fail_attempt(pool, pool->talk->ending.text);
+        return;
+    }
+    log_line(LOG_WARNING, "Logging in again: %s", pool->talk->ending.text);
+    upstream_note_second_login(pool->upstream);
+    end_connection(pool, (struct redirect){0});
+    *pool->session = '\0';
+    timer_set(pool->timer, connect_now, 0);
 }
 
 static void on_silence(uv_timer_t *timer) { on_failure(timer->data, "timed out (see -T)"); }
@@ -187,8 +225,7 @@ static void on_tick(uv_timer_t *timer) {
     } else if (!pool->talk->job && now - pool->connected_at > patience) {
         on_failure(pool, "timed out waiting for a job (see -T)");
     } else if (!conversation_watch_shares(pool->talk, now)) {
-        pool->fruitless = true;
-        fail_attempt(pool, pool->talk->ending.text);
+        on_fruitless_shares(pool);
     } else {
         conversation_tick(pool->talk);
         flush(pool);
@@ -210,9 +247,12 @@ static void take_notes(struct pool *pool) {
     upstream->rolls_version = talk->rolls_version;
     if (talk->job)
         pool->redirects = 0;
+    if (talk->has_accepted)
+        pool->habits->logged_in_again = false;
     if (pool->greetings.count > 1 && talk->job && talk->dialect != pool->announced) {
         log_line(LOG_INFO, "The pool speaks %s", talk->dialect->name);
         pool->announced = talk->dialect;
+        greeting_remember(&pool->greetings, talk->endpoint, pool->habits->greeting);
     }
 }
 
@@ -232,6 +272,8 @@ static void on_data(void *owner, const char *data, size_t length) {
         on_conversation_end(pool);
     else if (pool->stream.unsent.length > MAX_UNSENT_BYTES)
         on_failure(pool, "the pool has stopped reading");
+    else if (!conversation_watch_shares(pool->talk, pool->talk->now))
+        on_fruitless_shares(pool);
     else
         send_shares(pool);
 }
@@ -244,11 +286,12 @@ static void connect_now(uv_timer_t *timer) {
     talk->options = &upstream->options;
     talk->endpoint = &upstream->endpoint;
     talk->sink = pool->sink;
-    talk->greeting = pool->greeting;
+    talk->dialect = pool->greetings.dialects[pool->habits->greeting];
+    talk->factor = &pool->habits->factor;
     talk->random = pool->random;
     talk->serial = ++pool->connections;
-    talk->plain = pool->plain;
-    talk->modest = pool->modest;
+    talk->plain = pool->plain || pool->habits->chokes_on_extras;
+    talk->modest = pool->modest || pool->habits->chokes_on_extranonce;
     memcpy(talk->session, pool->session, sizeof talk->session);
 
     pool->connected_at = seconds_now();
@@ -272,6 +315,11 @@ static void start(struct source *source, uv_loop_t *loop, struct sink *sink) {
     pool->tick = timer_new(loop, pool);
     uv_random(NULL, NULL, &pool->random, sizeof pool->random, 0, NULL);
     connect_now(pool->timer);
+}
+
+static bool is_share(struct source *source, const struct job *job, const struct share *share) {
+    const struct pool *pool = (struct pool *)source;
+    return pool->talk ? conversation_wants(pool->talk, job, share) : meets_target(job, share);
 }
 
 static void submit(struct source *source, const struct job *job, const struct share *share) {
@@ -309,12 +357,17 @@ struct source *pool_source_new(struct upstream *upstream) {
         .source = {.start = start,
                    .submit = submit,
                    .close = close_source,
+                   .is_share = is_share,
                    .awaits_verdict = awaits_verdict,
                    .congested = congested},
         .upstream = upstream,
+        .habits = &upstream->habits,
         .stream = {.owner = pool, .on_data = on_data, .on_failure = on_stream_failure},
-        .greetings = greetings_for(upstream->algo),
+        .greetings = greetings_for(upstream->algo, upstream->endpoint.dialect),
         .greeting_seconds = FIRST_GREETING_SECONDS,
     };
+    if (!pool->habits->greeting_is_chosen)
+        pool->habits->greeting = greeting_recall(&pool->greetings, &upstream->endpoint);
+    pool->habits->greeting_is_chosen = true;
     return &pool->source;
 }

@@ -110,10 +110,44 @@ struct device_status worker_status(const struct worker *worker, double now) {
     return status;
 }
 
+/* Whether every card that is left is too small for the pool's work. */
+static bool work_fits_no_card(struct supervisor *supervisor) {
+    bool any = false;
+    FOR_EACH_WORKER (worker, supervisor) {
+        if (!worker->parked && !worker->too_small)
+            return false;
+        any |= worker->too_small;
+    }
+    return any;
+}
+
+static bool leaves_pool_for_size(struct worker *worker) {
+    struct supervisor *supervisor = worker->supervisor;
+    struct source *source = supervisor->source;
+    if (!work_fits_no_card(supervisor) || !source->leave_pool ||
+        !source->leave_pool(source, worker->life.failure.text))
+        return false;
+    crew_retry_small_cards(supervisor);
+    return true;
+}
+
+void crew_retry_small_cards(struct supervisor *supervisor) {
+    FOR_EACH_WORKER (worker, supervisor) {
+        if (!worker->too_small)
+            continue;
+        worker->too_small = worker->parked = false;
+        worker->restarts = 0;
+        worker->start_at = 0;
+    }
+}
+
 static void on_failure(struct worker *worker) {
     const struct life *life = &worker->life;
     count_failure(life, &worker->status);
     meter_interrupt(worker->meter);
+    worker->too_small = life->lacks_memory;
+    if (leaves_pool_for_size(worker))
+        return;
     if (life->mined_seconds >= RECOVERED_SECONDS)
         worker->restarts = 0;
     if (may_recover(worker->supervisor) && !life->hopeless &&
@@ -173,7 +207,7 @@ void worker_end(struct worker *worker) {
 static void watch_for_hang(struct worker *worker, double elapsed) {
     struct life *life = &worker->life;
     const bool prepares = !life->ready || life->preparing > 0;
-    if (!prepares && life->unfinished == 0)
+    if (!prepares && life->unfinished == 0 && !worker->process.is_behind)
         return;
     if (worker->process.listening || worker->process.hung_up)
         life->silent_seconds += elapsed;
@@ -235,7 +269,7 @@ void crew_replace(struct supervisor *supervisor) {
     FOR_EACH_WORKER (worker, supervisor) {
         worker->life = (struct life){.replaced = true, .killed_at = worker->life.killed_at};
         worker_end(worker);
-        worker->parked = worker->was_ready = worker->told_of_starving = false;
+        worker->parked = worker->too_small = worker->was_ready = worker->told_of_starving = false;
         worker->restarts = worker->false_starts = 0;
         worker->start_at = 0;
         worker->minima = (struct minima){0};

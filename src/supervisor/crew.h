@@ -3,6 +3,7 @@
 #ifndef NADIR_SUPERVISOR_CREW_H
 #define NADIR_SUPERVISOR_CREW_H
 
+#include "src/base/throttle.h"
 #include "src/monitor/snapshot.h"
 #include "src/supervisor/meter.h"
 #include "src/supervisor/worker_process.h"
@@ -14,7 +15,8 @@ struct life {
     bool ready;
     unsigned preparing; /* how many threads are */
     uint64_t generation;
-    uint64_t unfinished;   /* nonces of that generation */
+    uint64_t unfinished;                   /* nonces of that generation */
+    uint64_t oldest_job_id, newest_job_id; /* of which it may still report a share */
     double switched_at;    /* when that generation began, until its first batch is in */
     double silent_seconds; /* for which it has owed a report */
     double mined_seconds;
@@ -23,6 +25,7 @@ struct life {
 
     double killed_at;       /* 0 unless it was */
     bool replaced;          /* it was killed through no fault of its own */
+    bool lacks_memory;      /* for the work that it was given */
     bool hopeless;          /* another try would fail alike */
     struct problem failure; /* empty unless the cause is known */
 };
@@ -37,10 +40,14 @@ struct worker {
     double start_at;       /* when it has no process, and is not parked */
     int64_t restarts;      /* in a row */
     unsigned false_starts; /* since it was last ready */
-    bool parked, cooling, was_ready, told_of_starving;
+    bool too_small;        /* for the pool's dataset, at its last try */
+    bool parked, was_ready, told_of_starving;
+    bool cooling; /* it rests for --max-temp: it is too hot, or its temperature is unknown */
+    bool too_hot, told_of_lost_sensors;
 
     struct device_status status; /* its counts and sensors; a snapshot fills in the rest */
     uint64_t wrong_told;
+    struct throttle error_rate_lines, sensor_lines;
     struct minima minima;
 };
 
@@ -50,6 +57,8 @@ bool crew_start(struct supervisor *supervisor);
 void crew_tick(struct supervisor *supervisor, double now, double elapsed);
 /* Starts every worker afresh, parked ones too. */
 void crew_replace(struct supervisor *supervisor);
+/* Gives the cards that were too small for the last pool's work another try. */
+void crew_retry_small_cards(struct supervisor *supervisor);
 bool crew_has_processes(const struct supervisor *supervisor);
 
 /* Kills it; unless nadir is stopping, what follows is as after any failure. */

@@ -39,10 +39,30 @@ void dispatcher_drop_jobs(struct dispatcher *dispatcher) {
         remember(dispatcher, (struct past_job){0});
 }
 
-void dispatcher_retarget(struct dispatcher *dispatcher, const uint8_t target[NADIR_HASH_BYTES]) {
+void dispatcher_free_finished(struct dispatcher *dispatcher,
+                              bool (*is_needed)(void *owner, uint64_t job_id), void *owner) {
+    for (size_t from = 1, to = 1; from < LIVE_JOBS && dispatcher->jobs[from]; from++) {
+        struct job *job = dispatcher->jobs[from];
+        dispatcher->jobs[from] = NULL;
+        if (is_needed(owner, job->id))
+            dispatcher->jobs[to++] = job;
+        else
+            job_free(job);
+    }
+    for (size_t from = 0, to = 0; from < PAST_JOBS && dispatcher->past[from].job; from++) {
+        const struct past_job past = dispatcher->past[from];
+        dispatcher->past[from].job = NULL;
+        if (is_needed(owner, past.job->id))
+            dispatcher->past[to++] = past;
+        else
+            job_free(past.job);
+    }
+}
+
+void dispatcher_retarget(struct dispatcher *dispatcher, const struct job *copy) {
     if (!dispatcher->jobs[0])
         return;
-    memcpy(dispatcher->jobs[0]->target, target, NADIR_HASH_BYTES);
+    job_retarget(dispatcher->jobs[0], copy);
     dispatcher->generation++;
 }
 
@@ -84,7 +104,7 @@ bool dispatcher_assign(struct dispatcher *dispatcher, uint64_t wanted, unsigned 
         .count = stretch.count,
         .exact_minimum = job->exact_minimum,
     };
-    memcpy(out->target, job->target, sizeof out->target);
+    memcpy(out->target, job_search_target(job), sizeof out->target);
     job_write_header(job, dispatcher->algo, stretch.roll, out->header);
     return true;
 }

@@ -30,7 +30,11 @@ void dispatcher_add(struct dispatcher *dispatcher, struct job *job);
 void dispatcher_retire_jobs(struct dispatcher *dispatcher, bool suspended);
 /* Frees every job. */
 void dispatcher_drop_jobs(struct dispatcher *dispatcher);
-void dispatcher_retarget(struct dispatcher *dispatcher, const uint8_t target[NADIR_HASH_BYTES]);
+/* Frees the jobs, other than the newest, that are not needed any more. One may hold a whole block.
+ */
+void dispatcher_free_finished(struct dispatcher *dispatcher,
+                              bool (*is_needed)(void *owner, uint64_t job_id), void *owner);
+void dispatcher_retarget(struct dispatcher *dispatcher, const struct job *copy);
 /* NULL if the job is no longer valid. */
 const struct job *dispatcher_find(const struct dispatcher *dispatcher, uint64_t job_id);
 const struct past_job *dispatcher_find_past(const struct dispatcher *dispatcher, uint64_t job_id);

@@ -36,12 +36,13 @@ static void cancel_outdated(struct worker *worker) {
 static bool feed(struct worker *worker) {
     struct supervisor *supervisor = worker->supervisor;
     struct life *life = &worker->life;
-    if (!life->ready)
+    if (!life->ready || !worker_process_has_room(&worker->process))
         return false;
     cancel_outdated(worker);
     const uint64_t round = (uint64_t)worker->status.batch_size * worker->device->threads;
     const uint64_t size = round * BATCHES_PER_ASSIGNMENT;
-    if (supervisor->phase != MINING || worker->cooling || life->unfinished > size)
+    if (supervisor->phase != MINING || worker->cooling || life->unfinished > size ||
+        !worker_process_has_room(&worker->process))
         return false;
     struct assignment assignment;
     if (!dispatcher_assign(&supervisor->dispatcher, size, supervisor->board->plan->count,
@@ -52,8 +53,20 @@ static bool feed(struct worker *worker) {
         return false;
     }
     life->unfinished += assignment.count;
+    life->newest_job_id = assignment.job_id;
+    if (life->oldest_job_id == 0)
+        life->oldest_job_id = assignment.job_id;
     worker_process_send(&worker->process, &assignment);
     return true;
+}
+
+static bool may_have_shares_to_come(void *owner, uint64_t job_id) {
+    const struct supervisor *supervisor = owner;
+    for (const struct worker *at = supervisor->workers; at < supervisor->workers_end; at++)
+        if (at->process.running && job_id >= at->life.oldest_job_id &&
+            job_id <= at->life.newest_job_id)
+            return true;
+    return false;
 }
 
 void feed_workers(struct supervisor *supervisor) {
@@ -65,4 +78,5 @@ void feed_workers(struct supervisor *supervisor) {
         FOR_EACH_WORKER (worker, supervisor)
             fed |= feed(worker);
     } while (fed || generation != supervisor->dispatcher.generation);
+    dispatcher_free_finished(&supervisor->dispatcher, may_have_shares_to_come, supervisor);
 }

@@ -4,7 +4,8 @@
 
 struct supervisor;
 
-/* Cancels outdated work, and tops up each worker that is running low. */
+/* Cancels outdated work, tops up each worker that is running low, and frees the jobs that all are
+ * done with. */
 void feed_workers(struct supervisor *supervisor);
 
 #endif

@@ -12,16 +12,22 @@ static double per_second(const struct span *span, double amount, double now) {
     return span->since > 0 && now > span->since ? amount / (now - span->since) : 0;
 }
 
+static struct implied_rate implied_by_minima(const struct minima *minima, double counted_rate) {
+    const double rate = counted_rate * minima_yield(minima);
+    return (struct implied_rate){rate, rate > 0 ? rate * rate / (double)minima->count : 0,
+                                 minima->count};
+}
+
 static void add_device(struct snapshot *snapshot, const struct worker *worker, double now) {
     struct device_status *status = &snapshot->devices[snapshot->device_count++];
     *status = worker_status(worker, now);
     status->average_rate =
         per_second(&worker->supervisor->span, (double)worker->meter->last.hashes, now);
-    status->by_minima = (struct implied_rate){status->average_rate * minima_yield(&worker->minima),
-                                              worker->minima.count};
+    status->by_minima = implied_by_minima(&worker->minima, status->average_rate);
     snapshot->rate += status->rate;
     snapshot->average_rate += status->average_rate;
     snapshot->by_minima.rate += status->by_minima.rate;
+    snapshot->by_minima.variance += status->by_minima.variance;
     snapshot->by_minima.samples += status->by_minima.samples;
 }
 
@@ -30,9 +36,11 @@ static struct implied_rate implied_by_shares(const struct supervisor *supervisor
     const struct share_counts *shares = &supervisor->board->shares;
     if (span->since == 0)
         return (struct implied_rate){0};
+    const struct share_counts *before = &span->shares_before;
+    const double squares = shares->accepted_work_squares - before->accepted_work_squares;
     return (struct implied_rate){
-        per_second(span, shares->accepted_work - span->shares_before.accepted_work, now),
-        shares->accepted - span->shares_before.accepted};
+        per_second(span, shares->accepted_work - before->accepted_work, now),
+        per_second(span, per_second(span, squares, now), now), shares->accepted - before->accepted};
 }
 
 static const struct snapshot *take_snapshot(struct overseer *overseer) {

@@ -7,8 +7,9 @@
 #include "src/supervisor/state.h"
 
 #define FIRST_RATE_SECONDS 2.0
+#define FIRST_ERROR_RATE_SECONDS 3.0
 enum {
-    WRONG_LINES = 5,     /* between two lines of the error rate */
+    WRONG_LINES = 3,     /* between two lines of the error rate */
     WRONG_IN_A_ROW = 100 /* batches, after which only a new process can help */
 };
 
@@ -40,7 +41,8 @@ static void on_ready(struct worker *worker, const struct report *report) {
 
 void log_error_rate(struct worker *worker) {
     const struct device_status *status = &worker->status;
-    if (status->wrong == worker->wrong_told)
+    if (status->wrong == worker->wrong_told ||
+        !throttle_allows(&worker->error_rate_lines, FIRST_ERROR_RATE_SECONDS))
         return;
     worker->wrong_told = status->wrong;
     log_line(LOG_WARNING,
@@ -98,7 +100,10 @@ static void on_batch(struct worker *worker, const struct report *report) {
     if (supervisor->span.since == 0)
         note_first_batch(supervisor, now - batch->seconds, now);
     meter_add(worker->meter, batch->hashes, batch->seconds, now);
+    if (report->oldest_job_id > worker->life.oldest_job_id)
+        worker->life.oldest_job_id = report->oldest_job_id;
     worker->status.hashes += batch->hashes;
+    worker->too_small = false;
     worker->status.batch_size = report->batch_size;
     worker->life.mined_seconds += batch->seconds / worker->device->threads;
     if (report->generation == worker->life.generation) {
@@ -112,10 +117,12 @@ static void on_batch(struct worker *worker, const struct report *report) {
         supervisor->source->searched(supervisor->source, batch);
 }
 
-static void on_failed(struct worker *worker, const char *reason) {
+static void on_failed(struct worker *worker, const struct report *report) {
     struct life *life = &worker->life;
+    const char *reason = report->failure;
     if (*life->failure.text)
         return;
+    life->lacks_memory = report->lacks_memory;
     if (worker->device->backend == NADIR_BACKEND_CUDA)
         life->hopeless = gpu_lacks_code(&worker->device->gpu, reason, &life->failure);
     else /* a CPU does not get better */
@@ -129,8 +136,8 @@ void on_report(struct worker_process *process, const struct report *report) {
     struct worker *worker = (struct worker *)process;
     struct life *life = &worker->life;
     /* A failed worker's last shares were rehashed like any other. */
-    if (worker->supervisor->phase == STOPPING || life->replaced ||
-        (life->killed_at > 0 && report->kind != REPORT_SHARE))
+    const bool is_ending = worker->supervisor->phase == STOPPING || life->killed_at > 0;
+    if (life->replaced || (is_ending && report->kind != REPORT_SHARE))
         return;
     life->silent_seconds = 0;
     switch (report->kind) {
@@ -138,8 +145,7 @@ void on_report(struct worker_process *process, const struct report *report) {
         on_ready(worker, report);
         break;
     case REPORT_SHARE:
-        worker->status.found++;
-        sink_share(worker->supervisor, &report->share);
+        worker->status.found += sink_share(worker->supervisor, &report->share);
         break;
     case REPORT_BATCH:
         on_batch(worker, report);
@@ -158,7 +164,7 @@ void on_report(struct worker_process *process, const struct report *report) {
         meter_leave_out(worker->meter, report->preparing_seconds, seconds_now());
         break;
     case REPORT_FAILED:
-        on_failed(worker, report->failure);
+        on_failed(worker, report);
         break;
     }
 }

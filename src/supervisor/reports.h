@@ -6,7 +6,8 @@
 
 void on_report(struct worker_process *process, const struct report *report);
 
-/* Names the device with its error rate, if it has been wrong since it was last named. */
+/* Names the device with its error rate, if it has been wrong since it was last named and that
+ * was long enough ago. */
 void log_error_rate(struct worker *worker);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "src/base/status.h"
 
-/* The loop can be held up where no signal reaches it: by a name lookup, or a full log pipe. */
+/* The loop can be held up where no signal reaches it: by a name lookup, or a slow disk. */
 enum { GRACE_NANOSECONDS = 700 * 1000 * 1000 };
 
 static uv_async_t *_Atomic diverted_to;
@@ -29,7 +29,13 @@ void signals_install(void) {
     sigaction(SIGALRM, &action, NULL);
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    struct sigaction inherited;
+    sigaction(SIGHUP, NULL, &inherited);
+    if (inherited.sa_handler != SIG_IGN) /* as nohup leaves it */
+        sigaction(SIGHUP, &action, NULL);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGTTOU, SIG_IGN); /* for writing to the terminal from the background */
+    signal(SIGXFSZ, SIG_IGN); /* for a log file at its size limit */
 }
 
 void signals_divert(uv_async_t *handle) { diverted_to = handle; }

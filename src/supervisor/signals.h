@@ -1,4 +1,5 @@
-/* SIGINT and SIGTERM end nadir with status 0 within a second, whatever it is doing. */
+/* SIGINT, SIGTERM and SIGHUP end nadir with status 0 within a second, whatever it is doing. Under
+ * nohup, SIGHUP does nothing. */
 #ifndef NADIR_SUPERVISOR_SIGNALS_H
 #define NADIR_SUPERVISOR_SIGNALS_H
 

@@ -4,7 +4,6 @@
 
 #include "src/base/log.h"
 #include "src/supervisor/state.h"
-#include "src/work/target.h"
 
 static void log_verdict(const struct supervisor *supervisor, struct share_summary share,
                         const char *rejection) {
@@ -29,14 +28,18 @@ static void log_verdict(const struct supervisor *supervisor, struct share_summar
 }
 
 static void on_job(struct sink *sink, struct job *job, bool clean) {
-    struct dispatcher *dispatcher = &((struct supervisor *)sink)->dispatcher;
+    struct supervisor *supervisor = (struct supervisor *)sink;
+    struct dispatcher *dispatcher = &supervisor->dispatcher;
+    if (job->source_serial != supervisor->intake.source_serial)
+        crew_retry_small_cards(supervisor);
+    supervisor->intake.source_serial = job->source_serial;
     if (clean)
         dispatcher_retire_jobs(dispatcher, false);
     dispatcher_add(dispatcher, job);
 }
 
-static void on_retarget(struct sink *sink, const uint8_t target[NADIR_HASH_BYTES]) {
-    dispatcher_retarget(&((struct supervisor *)sink)->dispatcher, target);
+static void on_retarget(struct sink *sink, const struct job *job) {
+    dispatcher_retarget(&((struct supervisor *)sink)->dispatcher, job);
 }
 
 static void on_idle(struct sink *sink) {
@@ -95,22 +98,41 @@ void sink_open(struct supervisor *supervisor) {
                                             .use_algo = on_use_algo};
 }
 
-void sink_share(struct supervisor *supervisor, const struct share *share) {
+static bool is_wanted(struct supervisor *supervisor, const struct job *job,
+                      const struct share *share) {
+    struct source *source = supervisor->source;
+    if (supervisor->phase == STOPPING) /* too late for a verdict, but a block can still be saved */
+        return job && summarize_share(job, share).solves_block;
+    if (!job)
+        return true;
+    return source->is_share ? source->is_share(source, job, share) : meets_target(job, share);
+}
+
+bool sink_share(struct supervisor *supervisor, const struct share *share) {
     struct source *source = supervisor->source;
     const struct past_job *past = dispatcher_find_past(&supervisor->dispatcher, share->job_id);
     const struct job *job =
         past ? past->job : dispatcher_find(&supervisor->dispatcher, share->job_id);
-    if (job && target_compare(share->digest.hash, job->target) > 0)
-        return; /* the target has tightened, so this is no share */
+    if (!is_wanted(supervisor, job, share))
+        return false;
     count_found(&supervisor->board->shares);
     if (job && (!past || past->suspended || supervisor->options->submit_stale)) {
         source->submit(source, job, share);
-        return;
+        sink_pace_workers(supervisor);
+        return true;
     }
     log_line(LOG_DEBUG, "a share was found after its job had ended");
     count_write_off(&supervisor->board->shares, SHARE_STALE, 1);
     if (source->missed)
         source->missed(source, job);
+    return true;
+}
+
+void sink_pace_workers(struct supervisor *supervisor) {
+    struct source *source = supervisor->source;
+    const bool congested = source->congested && source->congested(source);
+    FOR_EACH_WORKER (worker, supervisor)
+        worker_process_listen(&worker->process, !congested);
 }
 
 void sink_tick(struct supervisor *supervisor, double now) {

@@ -7,6 +7,7 @@
 #include "src/api/api.h"
 #include "src/base/clock.h"
 #include "src/base/log.h"
+#include "src/base/log_queue.h"
 #include "src/monitor/http.h"
 #include "src/supervisor/bulletin.h"
 #include "src/supervisor/feeding.h"
@@ -64,11 +65,8 @@ static bool workers_are_ready(struct supervisor *supervisor) {
 /* Runs once for each turn of the loop, so a burst of jobs costs one round of assignments. */
 static void before_wait(uv_prepare_t *handle) {
     struct supervisor *supervisor = handle->data;
-    struct source *source = supervisor->source;
-    const bool congested = source->congested && source->congested(source);
     feed_workers(supervisor);
-    FOR_EACH_WORKER (worker, supervisor)
-        worker_process_listen(&worker->process, !congested);
+    sink_pace_workers(supervisor);
 }
 
 static void move_on(struct supervisor *supervisor, double now) {
@@ -159,6 +157,7 @@ enum status supervise(const struct options *options, const struct algo *algo, st
     supervisor->workers_end = supervisor->workers;
     supervisor->started = supervisor->last_tick = seconds_now();
 
+    log_queue_start();
     open_loop(supervisor);
     sink_open(supervisor);
     source->start(source, &supervisor->loop, &supervisor->intake.sink);

@@ -48,11 +48,10 @@ static void on_process_exit(uv_process_t *process, int64_t status, int signal) {
     let_go(process->data, signal ? strsignal(signal) : how);
 }
 
-static void send_packet(struct worker_process *worker, const void *packet, size_t size) {
-    /* A healthy worker reads at once, so a full socket means that it is stuck. */
-    if (worker->running && send(worker->socket, packet, size, MSG_DONTWAIT | MSG_NOSIGNAL) < 0 &&
-        errno == EAGAIN)
-        worker_process_kill(worker);
+/* False if the socket is full. Any other failure shows as the worker's exit. */
+static bool send_packet(struct worker_process *worker, const void *packet, size_t size) {
+    return !worker->running ||
+           send(worker->socket, packet, size, MSG_DONTWAIT | MSG_NOSIGNAL) >= 0 || errno != EAGAIN;
 }
 
 static int spawn(struct worker_process *worker, uv_loop_t *loop, int worker_socket) {
@@ -99,8 +98,15 @@ bool worker_process_start(struct worker_process *worker, uv_loop_t *loop,
     return true;
 }
 
+bool worker_process_has_room(struct worker_process *worker) {
+    if (worker->is_behind)
+        worker->is_behind = !send_packet(worker, &worker->unsent, sizeof worker->unsent);
+    return !worker->is_behind;
+}
+
 void worker_process_send(struct worker_process *worker, const struct assignment *assignment) {
-    send_packet(worker, assignment, sizeof *assignment);
+    worker->unsent = *assignment;
+    worker->is_behind = !send_packet(worker, assignment, sizeof *assignment);
 }
 
 void worker_process_listen(struct worker_process *worker, bool listen) {

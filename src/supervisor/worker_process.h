@@ -14,10 +14,14 @@ struct worker_process {
     uv_poll_t poll;
     int socket;
     bool running, listening, hung_up;
+    bool is_behind; /* its socket was full, so `unsent` waits */
+    struct assignment unsent;
 };
 
 bool worker_process_start(struct worker_process *worker, uv_loop_t *loop,
                           const struct worker_setup *setup, struct problem *problem);
+/* False while the worker has not read enough of what it was sent. Ask before each send. */
+bool worker_process_has_room(struct worker_process *worker);
 void worker_process_send(struct worker_process *worker, const struct assignment *assignment);
 /* While nobody listens, reports wait in the socket, and the worker waits when that is full. */
 void worker_process_listen(struct worker_process *worker, bool listen);

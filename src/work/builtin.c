@@ -74,7 +74,7 @@ static void submit(struct source *source, const struct job *job, const struct sh
     const bool valid = (algo_has_epochs(builtin->algo) ||
                         builtin->algo->module.hash(&work, share->nonce, &digest)) &&
                        target_compare(digest.hash, job->target) <= 0;
-    builtin->sink->verdict(builtin->sink, summarize_share(builtin->algo, job, share),
+    builtin->sink->verdict(builtin->sink, summarize_share(job, share),
                            valid ? NULL : "low difficulty share");
 }
 

@@ -7,7 +7,7 @@
 
 #include "src/work/target.h"
 
-enum { HASH_DIGITS = 2 * NADIR_HASH_BYTES };
+enum { HASH_DIGITS = 2 * NADIR_HASH_BYTES, SEED_LAG_HEIGHTS = 1000 };
 
 bool has_dag_header(const struct algo *algo, const char *dialect) {
     const struct nadir_algo *module = &algo->module;
@@ -16,6 +16,10 @@ bool has_dag_header(const struct algo *algo, const char *dialect) {
            module->header_bytes == NADIR_HASH_BYTES + sizeof(uint64_t) &&
            module->extra_bytes == NADIR_HASH_BYTES && module->seed_of_height &&
            module->height_of_seed;
+}
+
+bool has_kawpow_header(const struct algo *algo) {
+    return has_dag_header(algo, "kawpow") || has_dag_header(algo, "firo");
 }
 
 static bool is_absent(const json_t *value) { return !value || json_is_null(value); }
@@ -91,6 +95,21 @@ bool dag_job_read_height(struct job *job, const struct algo *algo, const json_t 
                 job->height, algo->module.name, algo->module.max_height);
 }
 
+/* Some servers change the seed a little late or early. The height is then to be believed. Half the
+ * time Etchash's seed is a neighbour of Ethash's, so for those the change must be near. */
+static bool is_neighbouring_seed(const struct algo *algo, const uint8_t seed[NADIR_HASH_BYTES],
+                                 uint64_t height) {
+    uint32_t (*epoch_of)(uint64_t) = algo->module.epoch_of_height;
+    uint64_t seeds_height;
+    if (!epoch_of || !algo->module.height_of_seed(seed, &seeds_height))
+        return false;
+    const uint32_t epoch = epoch_of(seeds_height);
+    if (has_kawpow_header(algo))
+        return epoch + 1 == epoch_of(height) || epoch == epoch_of(height) + 1;
+    return epoch == epoch_of(height + SEED_LAG_HEIGHTS) ||
+           (height >= SEED_LAG_HEIGHTS && epoch == epoch_of(height - SEED_LAG_HEIGHTS));
+}
+
 bool dag_job_read_epoch(struct job *job, const struct algo *algo, const json_t *seed,
                         const json_t *height, int base, struct problem *problem) {
     const struct nadir_algo *module = &algo->module;
@@ -108,6 +127,7 @@ bool dag_job_read_epoch(struct job *job, const struct algo *algo, const json_t *
     uint8_t expected[NADIR_HASH_BYTES];
     module->seed_of_height(job->height, expected);
     return memcmp(given, expected, sizeof given) == 0 ||
+           is_neighbouring_seed(algo, given, job->height) ||
            fail(problem, "the job's seed is not that of %s at height %" PRIu64 "; check -a",
                 module->name, job->height);
 }

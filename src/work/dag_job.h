@@ -23,6 +23,8 @@ struct dag_share_text {
 
 /* Whether the module names this `dialect`, and has the header and the epochs that go with it. */
 bool has_dag_header(const struct algo *algo, const char *dialect);
+/* KawPow's and FiroPoW's pools speak alike, though their nodes do not. */
+bool has_kawpow_header(const struct algo *algo);
 
 /* What follows any "0x". NULL unless the value is a string of hex digits. */
 const char *digits_of(const json_t *value);

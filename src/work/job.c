@@ -13,6 +13,7 @@ struct job *job_new(const struct algo *algo) {
     struct job *job = allocated(calloc(1, sizeof *job));
     job->layout = layout_of(algo);
     job->difficulty_scale = 1;
+    job->difficulty_factor = algo->module.difficulty_factor;
     job->last_nonce = algo_last_nonce(algo);
     return job;
 }
@@ -91,6 +92,20 @@ void job_write_header(const struct job *job, const struct algo *algo, struct rol
     memcpy(header + job->layout->time, &roll.time, sizeof roll.time);
     const uint32_t version = job_version(job) | roll.version_bits;
     memcpy(header + HEADER_VERSION, &version, sizeof version);
+}
+
+void job_retarget(struct job *job, const struct job *copy) {
+    memcpy(job->target, copy->target, sizeof job->target);
+    memcpy(job->probe_target, copy->probe_target, sizeof job->probe_target);
+    job->difficulty_factor = copy->difficulty_factor;
+}
+
+const uint8_t *job_search_target(const struct job *job) {
+    return target_compare(job->probe_target, job->target) > 0 ? job->probe_target : job->target;
+}
+
+bool meets_target(const struct job *job, const struct share *share) {
+    return target_compare(share->digest.hash, job->target) <= 0;
 }
 
 double job_difficulty(const struct job *job, const uint8_t number[NADIR_HASH_BYTES]) {

@@ -20,8 +20,10 @@ struct job {
     const struct header_layout *layout; /* NULL if the header has no known fields */
     uint8_t header[NADIR_MAX_HEADER_BYTES];
     uint8_t target[NADIR_HASH_BYTES];
+    uint8_t probe_target[NADIR_HASH_BYTES]; /* easier, to try the pool's factor; zero for none */
     uint8_t block_target[NADIR_HASH_BYTES]; /* of a header without bits; zero if unknown */
     double difficulty_scale;                /* what the source calls Bitcoin's difficulty 1 */
+    double difficulty_factor;               /* by which a share's difficulty is higher still */
     uint64_t height;                        /* 0 if unknown */
     bool height_is_epoch_start;             /* the source gave only a seed */
     uint64_t first_nonce, last_nonce;
@@ -61,6 +63,12 @@ uint64_t job_last_extranonce(const struct job *job);
 void job_write_extranonce(const struct job *job, struct roll roll, uint8_t *out);
 void job_write_header(const struct job *job, const struct algo *algo, struct roll roll,
                       uint8_t header[NADIR_MAX_HEADER_BYTES]);
+
+/* Gives the job the targets of a copy of it. */
+void job_retarget(struct job *job, const struct job *copy);
+/* What the workers look for. */
+const uint8_t *job_search_target(const struct job *job);
+bool meets_target(const struct job *job, const struct share *share);
 
 /* Of a hash or a target, in the unit of the job's source. */
 double job_difficulty(const struct job *job, const uint8_t number[NADIR_HASH_BYTES]);

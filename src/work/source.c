@@ -6,14 +6,14 @@
 #include "src/base/log.h"
 #include "src/work/target.h"
 
-struct share_summary summarize_share(const struct algo *algo, const struct job *job,
-                                     const struct share *share) {
+struct share_summary summarize_share(const struct job *job, const struct share *share) {
     uint8_t block_target[NADIR_HASH_BYTES];
     return (struct share_summary){
-        .difficulty = job_difficulty(job, share->digest.hash) * algo->module.difficulty_factor,
+        .difficulty = job_difficulty(job, share->digest.hash) * job->difficulty_factor,
         .solves_block = job_block_target(job, block_target) &&
                         target_compare(share->digest.hash, block_target) <= 0,
-        .target_difficulty = job_difficulty(job, job->target) * algo->module.difficulty_factor,
+        .target_difficulty = job_difficulty(job, job->target) * job->difficulty_factor,
+        .factor = job->difficulty_factor,
         .work = 1 / target_chance(job->target),
     };
 }
@@ -32,16 +32,24 @@ static void announce_block(const struct algo *algo, const struct job *job) {
         log_line(LOG_INFO, "%s new block%s", name, difficulty);
 }
 
-bool follow_chain(struct chain_tip *tip, const struct algo *algo, const struct job *job) {
-    struct chain_tip next = {.known = true};
+struct chain_tip chain_tip_of(const struct job *job) {
+    struct chain_tip tip = {.known = true};
     if (job->layout)
-        memcpy(next.previous_block, job->header + job->layout->previous, NADIR_HASH_BYTES);
+        memcpy(tip.previous_block, job->header + job->layout->previous, NADIR_HASH_BYTES);
     else
-        next.height = job->height;
-    if (tip->known && tip->height == next.height &&
-        memcmp(tip->previous_block, next.previous_block, NADIR_HASH_BYTES) == 0)
+        tip.height = job->height;
+    return tip;
+}
+
+bool is_same_tip(struct chain_tip a, struct chain_tip b) {
+    return a.known && b.known && a.height == b.height &&
+           memcmp(a.previous_block, b.previous_block, NADIR_HASH_BYTES) == 0;
+}
+
+bool follow_chain(struct chain_tip *tip, const struct algo *algo, const struct job *job) {
+    if (is_same_tip(*tip, chain_tip_of(job)))
         return false;
-    *tip = next;
+    *tip = chain_tip_of(job);
     announce_block(algo, job);
     return true;
 }

@@ -20,8 +20,8 @@ struct finished_batch {
 struct sink {
     /* Takes the job. With `clean`, shares of all earlier jobs are stale. */
     void (*job)(struct sink *sink, struct job *job, bool clean);
-    /* Changes the target of the job in hand. */
-    void (*retarget)(struct sink *sink, const uint8_t target[NADIR_HASH_BYTES]);
+    /* Gives the job in hand the targets of this copy of it. */
+    void (*retarget)(struct sink *sink, const struct job *job);
     /* No job is valid any more. */
     void (*idle)(struct sink *sink);
     /* `rejection` is NULL for an accepted share, and may be empty. */
@@ -45,6 +45,8 @@ struct source {
     void (*close)(struct source *source);
 
     /* The rest may be NULL or false. */
+    /* Whether a hit is to be submitted, in place of meets_target. */
+    bool (*is_share)(struct source *source, const struct job *job, const struct share *share);
     void (*searched)(struct source *source, const struct finished_batch *batch);
     void (*exhausted)(struct source *source); /* every nonce of the job is handed out */
     /* A share was counted as stale, and is not submitted. The job is NULL if long gone. */
@@ -59,10 +61,11 @@ struct source {
     /* These two are false if there is no such pool. An index of -1 means the next. */
     bool (*switch_pool)(struct source *source, int index);
     bool (*set_url)(struct source *source, const char *url);
+    /* No device can mine the current pool's work. False if there is no other pool to go to. */
+    bool (*leave_pool)(struct source *source, const char *reason);
 };
 
-struct share_summary summarize_share(const struct algo *algo, const struct job *job,
-                                     const struct share *share);
+struct share_summary summarize_share(const struct job *job, const struct share *share);
 
 /* The block that the last job built on. Zero is none. */
 struct chain_tip {
@@ -70,6 +73,9 @@ struct chain_tip {
     uint8_t previous_block[NADIR_HASH_BYTES];
     uint64_t height; /* stands in where the header does not show the previous block */
 };
+
+struct chain_tip chain_tip_of(const struct job *job);
+bool is_same_tip(struct chain_tip a, struct chain_tip b);
 
 /* True if the job begins a new block, which is then logged as "ALGO block H, diff D". */
 bool follow_chain(struct chain_tip *tip, const struct algo *algo, const struct job *job);

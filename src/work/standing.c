@@ -14,6 +14,7 @@ void count_verdict(struct share_counts *counts, struct share_summary share, bool
     counts->accepted++;
     counts->solved += share.solves_block;
     counts->accepted_work += share.work;
+    counts->accepted_work_squares += share.work * share.work;
     if (share.difficulty > counts->best_difficulty)
         counts->best_difficulty = share.difficulty;
 }

@@ -9,12 +9,13 @@
  * flight. */
 struct share_counts {
     uint64_t found, accepted, rejected;
-    uint64_t stale;       /* its job had ended, so it was not sent */
-    uint64_t unanswered;  /* sent, and no verdict came */
-    uint64_t lost;        /* the link was down, and its job did not come back */
-    uint64_t in_flight;   /* waits for its verdict, or for the link */
-    uint64_t solved;      /* those of the accepted that were blocks */
-    double accepted_work; /* the hashes that the accepted shares cost on average */
+    uint64_t stale;               /* its job had ended, so it was not sent */
+    uint64_t unanswered;          /* sent, and no verdict came */
+    uint64_t lost;                /* the link was down, and its job did not come back */
+    uint64_t in_flight;           /* waits for its verdict, or for the link */
+    uint64_t solved;              /* those of the accepted that were blocks */
+    double accepted_work;         /* the hashes that the accepted shares cost on average */
+    double accepted_work_squares; /* the sum of each one's squared, which is that sum's variance */
     double best_difficulty;
 };
 
@@ -23,7 +24,9 @@ struct share_summary {
     double difficulty; /* of the hash */
     bool solves_block;
     double target_difficulty;
-    double work; /* the hashes that meeting the target costs on average */
+    double factor; /* the difficulty factor that both were worked out with */
+    bool is_probe; /* it misses the target on purpose, to try a higher factor */
+    double work;   /* the hashes that meeting the target costs on average */
 };
 
 /* The ways in which a share ends without a verdict. */

@@ -88,6 +88,13 @@ double upstream_retry(struct upstream *upstream, const char *reason, bool fruitl
     return upstream->pause;
 }
 
+void upstream_note_second_login(struct upstream *upstream) {
+    upstream->habits.logged_in_again = true;
+    upstream->disconnects++;
+    upstream->failures++;
+    end_work(upstream, true);
+}
+
 void upstream_note_delay(struct upstream *upstream) {
     end_work(upstream, false);
     if (upstream->has_spares && uses_up_retries(upstream))

@@ -51,8 +51,10 @@ enum report_kind {
 struct report {
     enum report_kind kind;
     uint64_t generation;
-    uint32_t batch_size;  /* with READY and BATCH: what one thread now takes at a time */
-    uint64_t first_nonce; /* with BATCH */
+    uint32_t batch_size;    /* with READY and BATCH: what one thread now takes at a time */
+    uint64_t first_nonce;   /* with BATCH */
+    uint64_t oldest_job_id; /* with BATCH: no share of an earlier job will follow */
+    bool lacks_memory;      /* with FAILED: the work's dataset does not fit the card */
     union {
         struct {
             char variant[MAX_NAME_BYTES];

@@ -50,6 +50,7 @@ static bool await_outcome(struct pass *pass, struct nadir_outcome *outcome) {
 
 static void send_report(const struct pass *pass, struct report *report) {
     report->generation = pass->batch->generation;
+    pass->settler->job_id = pass->batch->job_id;
     pass->settler->send(pass->settler, report);
 }
 

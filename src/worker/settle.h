@@ -10,8 +10,9 @@ struct settler {
     const struct backlog *backlog;
     struct slicer *slicer; /* NULL: batches go to the engine whole */
     void (*send)(struct settler *settler, struct report *report);
-    uint64_t best_score;   /* for exact_minimum; starts at UINT64_MAX */
-    double rehash_seconds; /* the CPU time that the last minimum took to check */
+    _Atomic uint64_t job_id; /* of the last report; other threads read it */
+    uint64_t best_score;     /* for exact_minimum; starts at UINT64_MAX */
+    double rehash_seconds;   /* the CPU time that the last minimum took to check */
 };
 
 bool settle_needs_preparing(struct settler *settler, const struct assignment *batch);

@@ -1,33 +1,23 @@
 #include "src/worker/winners.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <jansson.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
+
+#include "compat/files.h"
 
 /* Another format gets another folder, so that releases can share a home. */
-#define FOLDER "nadir/kernels-1"
-
-/* As the XDG Base Directory Specification asks, a relative path is ignored. */
-static const char *absolute_setting(const char *name) {
-    const char *value = getenv(name);
-    return value && *value == '/' ? value : NULL;
-}
+#define FOLDER "kernels-1"
 
 static bool find_path(char path[PATH_MAX], const struct algo *algo, const struct gpu_info *gpu) {
-    const char *cache = absolute_setting("XDG_CACHE_HOME");
-    const char *base = cache ? cache : absolute_setting("HOME");
     char name[128];
     snprintf(name, sizeof name, "%.64s-%s", algo->module.name, gpu->pci_address);
     for (char *at = name; *at; at++)
         if (!isalnum((unsigned char)*at))
             *at = '-';
-    return base && snprintf(path, PATH_MAX, "%s%s/" FOLDER "/%s.json", base, cache ? "" : "/.cache",
-                            name) < PATH_MAX;
+    char file[sizeof name + sizeof FOLDER "/.json"];
+    snprintf(file, sizeof file, FOLDER "/%s.json", name);
+    return user_path(path, FOLDER_CACHE, file);
 }
 
 /* What a timing holds for. A file's size and time tell one build of it from the next. */
@@ -43,12 +33,7 @@ static json_t *circumstances(const struct algo *algo, const struct gpu_info *gpu
 const struct nadir_engine *winner_recall(const struct algo *algo, const struct gpu_info *gpu,
                                          const struct rivals *rivals) {
     char path[PATH_MAX];
-    const int file =
-        find_path(path, algo, gpu) ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
-    if (file < 0)
-        return NULL;
-    json_t *record = json_loadfd(file, 0, NULL);
-    close(file);
+    json_t *record = find_path(path, algo, gpu) ? load_json(path) : NULL;
     json_t *present = circumstances(algo, gpu);
     const char *name = json_string_value(json_object_get(record, "winner"));
     const struct nadir_engine *winner = NULL;
@@ -61,32 +46,6 @@ const struct nadir_engine *winner_recall(const struct algo *algo, const struct g
     return winner;
 }
 
-/* A failure shows when the file is made. */
-static void make_folders_of(char *path) {
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
-}
-
-/* Returns 0 or an errno. */
-static int replace_file(const char *path, const json_t *content) {
-    char draft[PATH_MAX + sizeof ".XXXXXX"];
-    snprintf(draft, sizeof draft, "%s.XXXXXX", path);
-    make_folders_of(draft);
-    const int file = mkostemp(draft, O_CLOEXEC);
-    if (file < 0)
-        return errno;
-    errno = EIO;
-    const bool written = json_dumpfd(content, file, JSON_INDENT(2)) == 0;
-    if (close(file) == 0 && written && rename(draft, path) == 0)
-        return 0;
-    const int error = errno;
-    unlink(draft);
-    return error;
-}
-
 bool winner_remember(const struct algo *algo, const struct gpu_info *gpu,
                      const struct nadir_engine *winner, struct problem *problem) {
     char path[PATH_MAX];
@@ -94,7 +53,7 @@ bool winner_remember(const struct algo *algo, const struct gpu_info *gpu,
         return fail(problem, "neither XDG_CACHE_HOME nor HOME names a folder");
     json_t *record =
         json_pack("{s:s, s:o}", "winner", winner->name, "timed_with", circumstances(algo, gpu));
-    const int error = replace_file(path, record);
+    const int error = save_json(path, record);
     json_decref(record);
     return error == 0 || fail(problem, "%s: %s", strerror(error), path);
 }

@@ -25,7 +25,7 @@
  * must neither starve the card nor fill a rig's small CPU. */
 #define REHASHES_PER_LAUNCH 10
 #define LONGEST_LAUNCH_SECONDS 0.25
-enum { MAX_GROWTH = 8, FIRST_PATIENCE = 3 };
+enum { MAX_GROWTH = 8, FIRST_PATIENCE = 3, FIRST_CPU_LAUNCH = 1 << 8, FIRST_GPU_LAUNCH = 1 << 16 };
 
 struct worker {
     struct worker_setup setup;
@@ -33,6 +33,7 @@ struct worker {
     const struct nadir_engine *engine;
     struct backlog backlog;
     atomic_uint threads_ready;
+    struct searcher *searchers;
 };
 
 struct searcher {
@@ -71,12 +72,14 @@ static void receive_packet(void *packet, size_t size) {
         _exit(STATUS_OK);
 }
 
-static _Noreturn void give_up(const char *reason) {
-    struct report report = {.kind = REPORT_FAILED};
+static _Noreturn void fail_with(const char *reason, bool lacks_memory) {
+    struct report report = {.kind = REPORT_FAILED, .lacks_memory = lacks_memory};
     snprintf(report.failure, sizeof report.failure, "%.*s", NADIR_ERROR_BYTES - 1, reason);
     send_packet(&report);
     _exit(STATUS_CANNOT_START);
 }
+
+static _Noreturn void give_up(const char *reason) { fail_with(reason, false); }
 
 static void tell(const char *text) {
     struct report report = {.kind = REPORT_NEWS};
@@ -94,13 +97,26 @@ static uint32_t whole_granules(const struct searcher *searcher, double nonces) {
     return nonces > granule ? (uint32_t)nonces / granule * granule : granule;
 }
 
-/* `rate` is 0 until a launch has finished. */
+/* However large -i is, a launch must end well before it would count as a hang. `rate` is 0 until
+ * one has finished. */
+static double most_nonces_in_time(const struct searcher *searcher, double rate) {
+    const struct worker_setup *setup = &searcher->worker->setup;
+    const bool on_cpu = setup->backend == NADIR_BACKEND_CPU;
+    const double seconds = fmin((double)setup->hang_timeout / 4, on_cpu ? 1 : INFINITY);
+    const double at_first = fmax(on_cpu ? FIRST_CPU_LAUNCH : FIRST_GPU_LAUNCH,
+                                 searcher->settler.session.shared.granule);
+    const double grown = fmax(at_first, (double)searcher->launch_size * MAX_GROWTH);
+    return rate > 0 ? fmin(rate * seconds, grown) : at_first;
+}
+
 static uint32_t launch_of_fixed_batch(const struct searcher *searcher, double rate) {
     const uint32_t size = searcher->worker->setup.batch_size;
     const uint32_t part = size / searcher->depth;
     const bool splits = searcher->depth > 1 && part >= searcher->settler.session.shared.granule &&
                         size >= rate * SHORTEST_HALVED_SECONDS;
-    return splits ? whole_granules(searcher, part) : size;
+    const uint32_t wanted = splits ? whole_granules(searcher, part) : size;
+    const double most = most_nonces_in_time(searcher, rate);
+    return wanted > most ? whole_granules(searcher, most) : wanted;
 }
 
 static uint32_t next_launch_size(const struct searcher *searcher, double rate) {
@@ -114,11 +130,22 @@ static uint32_t next_launch_size(const struct searcher *searcher, double rate) {
     return whole_granules(searcher, fmin(rate * seconds, most));
 }
 
+/* Each thread takes its batches in the order of their jobs. */
+static uint64_t oldest_job_in_hand(const struct worker *worker) {
+    uint64_t oldest = UINT64_MAX;
+    for (unsigned i = 0; i < worker->setup.threads; i++) {
+        const uint64_t job_id = worker->searchers[i].settler.job_id;
+        oldest = job_id < oldest ? job_id : oldest;
+    }
+    return oldest;
+}
+
 static void send_report(struct settler *settler, struct report *report) {
     struct searcher *searcher = (struct searcher *)settler;
     if (report->kind == REPORT_BATCH) {
         const double now = seconds_now();
         report->batch.seconds = now - searcher->last_report;
+        report->oldest_job_id = oldest_job_in_hand(searcher->worker);
         searcher->last_report = now;
         searcher->launch_size =
             next_launch_size(searcher, (double)report->batch.hashes / report->batch.seconds);
@@ -207,10 +234,10 @@ static void *run_searcher(void *argument) {
         }
         search_until_failure(searcher);
     }
-    give_up(session->problem.text);
+    fail_with(session->problem.text, session->shared.lacks_memory);
 }
 
-static void start_searcher(struct worker *worker, struct searcher *searcher) {
+static void init_searcher(struct worker *worker, struct searcher *searcher) {
     const bool on_cpu = worker->setup.backend == NADIR_BACKEND_CPU;
     *searcher = (struct searcher){
         .settler = {.backlog = &worker->backlog,
@@ -222,6 +249,9 @@ static void start_searcher(struct worker *worker, struct searcher *searcher) {
         /* A CPU engine is done when `start` returns, so a second batch would delay the first. */
         .depth = on_cpu ? 1 : NADIR_SLOTS,
     };
+}
+
+static void start_searcher(struct searcher *searcher) {
     pthread_t thread;
     const int error = pthread_create(&thread, NULL, run_searcher, searcher);
     if (error) {
@@ -247,7 +277,7 @@ static void give_up_if_hung(struct searcher *searcher) {
     give_up(problem.text);
 }
 
-static _Noreturn void take_assignments(struct worker *worker, struct searcher *searchers) {
+static _Noreturn void take_assignments(struct worker *worker) {
     for (double next_check = 0;;) {
         struct assignment assignment;
         receive_packet(&assignment, sizeof assignment);
@@ -256,7 +286,7 @@ static _Noreturn void take_assignments(struct worker *worker, struct searcher *s
             continue;
         next_check = seconds_now() + 1;
         for (unsigned i = 0; i < worker->setup.threads; i++)
-            give_up_if_hung(&searchers[i]);
+            give_up_if_hung(&worker->searchers[i]);
     }
 }
 
@@ -277,14 +307,18 @@ void worker_main(void) {
     /* A signal to the whole process group is the supervisor's to act on. */
     signal(SIGINT, SIG_IGN);
     signal(SIGTERM, SIG_IGN);
+    signal(SIGHUP, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_NAME, program_invocation_short_name); /* or `top` would show "exe" */
 
     struct worker worker = {.backlog = BACKLOG_INITIALIZER};
     receive_packet(&worker.setup, sizeof worker.setup);
     load_engine(&worker);
-    struct searcher *searchers = allocated(calloc(worker.setup.threads, sizeof *searchers));
+    worker.searchers = allocated(calloc(worker.setup.threads, sizeof *worker.searchers));
     for (unsigned i = 0; i < worker.setup.threads; i++)
-        start_searcher(&worker, &searchers[i]);
-    take_assignments(&worker, searchers);
+        init_searcher(&worker, &worker.searchers[i]);
+    for (unsigned i = 0; i < worker.setup.threads; i++)
+        start_searcher(&worker.searchers[i]);
+    take_assignments(&worker);
 }

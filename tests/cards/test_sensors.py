@@ -82,7 +82,7 @@ class SimulatedCudaSensors(WithFolder):
             self.heat(90)
             miner.device_in("cooling")
             self.cure("celsius")
-            miner.wait_for("its sensors do not answer, so --max-temp cannot protect it")
+            miner.wait_for("its sensors do not answer, so under --max-temp it pauses")
             card = miner.report()["devices"][0]
             self.assertEqual((card["state"], is_read(card)), ("cooling", False))
             self.assertEqual(self.state_at(miner, 75), "cooling")
@@ -101,8 +101,25 @@ class SimulatedCudaSensors(WithFolder):
         known = {key: value for key, value in sensors.items() if value is not None}
         self.assertEqual(known, {"lost": False, "celsius": 66})
 
-    def test_without_nvml_the_cards_mine_and_max_temp_says_why_it_does_nothing(self):
-        words = ("--demo", *SMALL, "--max-temp", 1, "--shares-limit", 1)
-        done = run(*words, env=with_old_driver(1, "init"))
-        self.assertEqual(done.returncode, 0)
-        self.assertRegex(done.stdout, "--max-temp does nothing.*Driver/library version mismatch")
+    def test_under_max_temp_a_card_mines_only_while_its_temperature_is_known(self):
+        cards = simulated(2, TEMPERATURE=f"0:{self.folder / 'celsius'}")
+        with (
+            JudgingPool(2**8) as pool,
+            Watched(*pool.flags, *SMALL, "--max-temp", 80, env=cards) as miner,
+        ):
+            miner.finds_more(1)
+            card = miner.report()["devices"][0]
+            self.assertEqual((card["state"], card["hashes"]), ("cooling", 0))
+            self.heat(79)
+            miner.finds_more(0)
+            self.cure("celsius")
+            miner.device_in("cooling")
+            self.heat(79)
+            miner.finds_more(0)
+
+    def test_without_nvml_the_cards_mine_unless_max_temp_is_given(self):
+        words, driver = ("--demo", *SMALL, "--shares-limit", 1), with_old_driver(1, "init")
+        self.assertEqual(run(*words, env=driver).returncode, 0)
+        done = run(*words, "--max-temp", 80, env=driver)
+        self.assertEqual((done.returncode, "accepted" in done.stdout), (3, False))
+        self.assertRegex(done.stdout, "No card mines under --max-temp.*library version mismatch")

@@ -1,8 +1,10 @@
-"""Stand-ins for an Ethereum node and a Ravencoin node, whose chains grow by each block."""
+"""Stand-ins for the nodes of Ethereum, Ravencoin and Firo, whose chains grow by each block."""
+
+import re
 
 from e2e.stand_in import RpcError, StandInNode
 
-from .chains import Job, Share, judge_by_small_module
+from .chains import EPOCH_HEIGHTS, Job, Share, judge_by_small_module
 from .pools import hex_field
 
 
@@ -13,6 +15,9 @@ class Chain(StandInNode):
         super().__init__(**more)
         self.job, self.judge = Job(algo, height, target), judge
         self.blocks, self.faults, self.troubles = [], [], []
+
+    def block_at(self, height):
+        return next((share for share in self.blocks if share.job.height == height), None)
 
     def take_block(self, read_share):
         if self.troubles:
@@ -41,39 +46,81 @@ class EthereumNode(Chain):
 
     def __init__(self, algo, height, target, judge=judge_by_small_module):
         methods = {self.WORK: self.work, self.SUBMIT: self.submit}
+        methods["eth_getBlockByNumber"] = self.block
         super().__init__(algo, height, target, judge, version="2.0", **methods)
 
     def work(self):
         return self.job.eth_work(self.gives_height)
 
-    def submit(self, nonce, header, mix):
-        def read_share():
-            assert hex_field(header, 64) == self.job.header, "stale"
-            return Share(self.job, hex_field(nonce, 16), hex_field(mix, 64))
+    def block(self, number, _):
+        if number == "latest":
+            return {"difficulty": hex(2**256 // self.job.target), "nonce": "0x" + "00" * 8}
+        share = self.block_at(int(number, 16))
+        return share and {"nonce": f"0x{share.nonce}"}
 
-        return self.take_block(read_share)
+    def submit(self, nonce, header, mix):
+        if hex_field(header, 64) != self.job.header:
+            return False
+        return self.take_block(lambda: Share(self.job, hex_field(nonce, 16), hex_field(mix, 64)))
 
 
 class RavencoinNode(Chain):
     WORK, SUBMIT = "getblocktemplate", "pprpcsb"
+    NO_SUCH_HEADER = "Block header hash not found in block data"
 
     def __init__(self, algo, height, target, judge=judge_by_small_module):
         methods = {self.WORK: self.work, self.SUBMIT: self.submit}
+        methods["getblockhash"] = lambda height: f"{height:064x}"
+        methods["getblock"] = lambda name: {"mixhash": self.block_at(int(name, 16)).mix}
         super().__init__(algo, height, target, judge, login="WALLET.rig:x", **methods)
 
-    def work(self):
+    def work(self, *params):
+        if len(params) > 1:
+            raise RpcError(-1, "getblocktemplate ( TemplateRequest )")
+        return self.template()
+
+    def template(self):
         return {
             "height": self.job.height,
             "target": f"{self.job.target:064x}",
             "curtime": 1700000000 + len(self.calls),
             "longpollid": "1",
             "pprpcheader": self.job.header.upper(),  # so that any rewriting of it shows
-            "pprpcepoch": self.job.height // 7500,
+            "pprpcepoch": self.job.height // EPOCH_HEIGHTS[self.job.algo],
         }
 
-    def submit(self, header, mix, nonce):
-        def read_share():
-            assert header == self.job.header.upper(), "stale"
-            return Share(self.job, hex_field(nonce, 16, lead=""), hex_field(mix, 64, lead=""))
+    def read_nonce(self, text):
+        return int(text, 16)
 
-        return self.take_block(read_share)
+    def submit(self, header, mix, nonce):
+        if header != self.job.header.upper():
+            raise RpcError(-32602, self.NO_SUCH_HEADER)
+        nonce = f"{self.read_nonce(nonce):016x}"
+        return self.take_block(lambda: Share(self.job, nonce, hex_field(mix, 64, lead="")))
+
+
+class FiroNode(RavencoinNode):
+    """`payees` has the address for which each header's block is kept."""
+
+    NO_SUCH_HEADER = "Job not found"
+
+    def __init__(self, *words):
+        super().__init__(*words)
+        self.payees = {}
+        self.methods["validateaddress"] = lambda address: {"isvalid": address.startswith("a")}
+
+    def work(self, request=None, address=None):
+        if address:
+            assert isinstance(request, dict)
+            self.payees.setdefault(self.job.header, address)
+        return self.template()
+
+    def read_nonce(self, text):
+        """std::stoull with base 0."""
+        return int(text, 16) if text.startswith("0x") else int(re.match(r"\d*", text)[0] or 0)
+
+    def submit(self, header, mix, nonce):
+        if header.lower() not in self.payees:
+            raise RpcError(-32602, self.NO_SUCH_HEADER)
+        super().submit(header, mix, nonce)
+        return "duplicate"

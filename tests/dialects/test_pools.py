@@ -163,7 +163,7 @@ class BadInput(unittest.TestCase):
         bitcoin = ["7f", header, "01000000", "ffffffff", [], "00000002", "1c2ac4af", "504e86b9"]
         cases = [
             (KawPowPool, "kawpow", ["7f", header, seed, target, True, 2**40], "is absurd"),
-            (KawPowPool, "kawpow", ["7f", header, seed, target, True, 15000], "seed is not that"),
+            (KawPowPool, "kawpow", ["7f", header, seed, target, True, 22500], "seed is not that"),
             (KawPowPool, "kawpow", ["7f", header[2:], seed, target, True, 7500], "header hash"),
             (KawPowPool, "kawpow", ["7f", header, seed, True, True, 7500], "target"),
             (KawPowPool, "kawpow", [7, header, seed, target, True, 7500], "job id"),

@@ -1,6 +1,7 @@
 """Running nadir as its users do. The build is the current folder."""
 
 import functools
+import itertools
 import json
 import os
 import socket
@@ -18,10 +19,13 @@ VECTORS = Path(__file__).resolve().parent.parent / "vectors"
 PATIENCE = 300
 ON_CPU = ("--backend", "cpu", "-t", "1")
 CACHE = tempfile.TemporaryDirectory(prefix="nadir-cache-")  # in place of the user's own
+RUNS = itertools.count()
 
 
 def environment(extra):
-    settings = {"XDG_CACHE_HOME": CACHE.name, **(extra or {})}
+    """Unless told otherwise, no run finds the blocks that another has left."""
+    state = Path(CACHE.name, f"state-{next(RUNS)}")
+    settings = {"XDG_CACHE_HOME": CACHE.name, "XDG_STATE_HOME": state, **(extra or {})}
     return {**os.environ, **{name: str(value) for name, value in settings.items()}}
 
 

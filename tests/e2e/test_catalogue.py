@@ -94,7 +94,7 @@ def mine(job, factor):
         serving.start()
         url = f"stratum+tcp://127.0.0.1:{pool.server_address[1]}"
         done = run("-a", job.algo, "-o", url, "-u", "me", "-r", 0, "-b", 0, "-i", 8, *ON_CPU,
-                   "--shares-limit", SHARES)  # fmt: skip
+                   "-f", 1, "--shares-limit", SHARES)  # fmt: skip
         assert done.returncode == 0, done.stdout + done.stderr
         serving.join()
         return pool.headers[:SHARES]

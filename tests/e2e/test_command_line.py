@@ -10,7 +10,7 @@ from pathlib import Path
 
 from .rig import GENESIS, ON_CPU, Miner, free_port, gpus, run, run_json, wait_until
 
-POOL = ("-a", "sha256d", "-o", "stratum+tcp://127.0.0.1:1")
+POOL = ("-a", "sha256d", "-o", "stratum+tcp://127.0.0.1:1", "-u", "me")
 SCAN = ("-a", "sha256d", "--scan", GENESIS)
 BAD_INPUT = [
     ((), "give an algorithm with -a"),
@@ -33,6 +33,24 @@ BAD_INPUT = [
     (("-a", "sha256d", "-o", "stratum+tcp://127.0.0.1:99999"), "SCHEME://HOST:PORT"),
     (("-a", "sha256d", "-o", "ftp://127.0.0.1:1"), "'ftp'"),
     (POOL * 9, "more than 8 pools"),
+    (POOL[:-2], "needs a login"),
+    ((*POOL, "-u", ""), "needs a login"),
+    ((*POOL[:-2], *POOL[2:]), "needs a login"),
+    ((*POOL, "-o", "stratum+tcp://127.0.0.1:1/rig1"), "-u WALLET.WORKER"),
+    ((*POOL, "-o", "stratum+tcp://127.0.0.1:1?d=8"), "-u WALLET.WORKER"),
+    ((*POOL, "-o", "stratum+tcp://127.0.0.1:1#rig1"), "follows its #"),
+    ((*POOL, "-o", "http://127.0.0.1:1/#wallet"), "follows its #"),
+    ((*POOL, "-o", "stratum2+tcp://127.0.0.1:1"), "which is not for sha256d"),
+    (
+        (*POOL, "my", "rig", "-q", "7"),
+        "arguments 'my', 'rig', '7'; a value with spaces needs plain",
+    ),
+    ((*POOL, "--max-tmep", 80), "the nearest is --max-temp"),
+    ((*POOL, "--max-rate", "1G"), "--max-rate needs a node"),
+    ((*POOL, "--cookie-file", "c"), "--cookie-file is for a node"),
+    ((*POOL, "--cert", "c"), "--cert needs a stratum+ssl://"),
+    ((*POOL, "--resume-temp", 60), "needs a --max-temp above it"),
+    ((*POOL, "--max-diff", 5, "--resume-diff", 6), "needs a --max-diff above it"),
     ((*POOL, "--coinbase-addr", "x"), "solo mining"),
     ((*POOL, "-u", os.fsdecode(b"caf\xe9")), "UTF-8"),
     ((*POOL, "--backend", "cpu", "-d", "0"), "give one of them"),
@@ -94,7 +112,7 @@ class CommandLine(unittest.TestCase):
     def test_retries_run_out_with_status_2(self):
         for scheme in ("stratum+tcp", "http"):
             url = f" {scheme}://127.0.0.1:{free_port()}\r"
-            done = run("-a", "sha256d", "-o", url, "-r", 1, "-R", 1, *ON_CPU)
+            done = run("-a", "sha256d", "-o", url, "-u", "me", "-r", 1, "-R", 1, *ON_CPU)
             self.assertEqual(done.returncode, 2)
             self.assertEqual(done.stdout.count("...retry after 1 seconds"), 1)
 
@@ -144,7 +162,10 @@ class Signals(unittest.TestCase):
                 (("-o", f"http://{address}"), "started", signal.SIGINT),
                 (("-o", f"stratum+tcp://127.0.0.1:{free_port()}"), "retry", signal.SIGINT),
             ):
-                with self.subTest(words), Miner("-a", "scrypt", *ON_CPU, *words) as miner:
+                with (
+                    self.subTest(words),
+                    Miner("-a", "scrypt", "-u", "me", *ON_CPU, *words) as miner,
+                ):
                     miner.wait_for(sign)
                     self.ends_promptly(miner, number)
 

@@ -17,6 +17,21 @@ COMMAND = """litecoind -regtest -connect=0 -listen=0 -dnsseed=0 -rpcbind=127.0.0
     -rpcallowip=127.0.0.1 -maxtipage=2000000000 -peertimeout=9999 -fallbackfee=0.001"""
 
 
+def call_node(port, login, method, *params):
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE)
+    try:
+        body = json.dumps({"id": 1, "method": method, "params": params})
+        connection.request(
+            "POST", "/", body, {"Authorization": b"Basic " + base64.b64encode(login)}
+        )
+        answer = json.load(connection.getresponse())
+    finally:
+        connection.close()
+    if answer["error"]:
+        raise RuntimeError(answer["error"])
+    return answer["result"]
+
+
 class Litecoind:
     def __init__(self, test, *flags):
         folder = tempfile.TemporaryDirectory()
@@ -50,18 +65,7 @@ class Litecoind:
 
     def call(self, method, *params):
         login = b"me:secret" if self.by_password else self.cookie.read_bytes()
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
-        try:
-            body = json.dumps({"id": 1, "method": method, "params": params})
-            connection.request(
-                "POST", "/", body, {"Authorization": b"Basic " + base64.b64encode(login)}
-            )
-            answer = json.load(connection.getresponse())
-        finally:
-            connection.close()
-        if answer["error"]:
-            raise RuntimeError(answer["error"])
-        return answer["result"]
+        return call_node(self.port, login, method, *params)
 
     def block(self, height):
         return self.call("getblock", self.call("getblockhash", height), 2)
@@ -119,6 +123,24 @@ class RealNode(unittest.TestCase):
             paid += round(coinbase["vout"][0]["value"] * COIN)
         fees = sum(round(-node.call("gettransaction", txid)["fee"] * COIN) for txid in sent)
         self.assertEqual(paid, (149 * 50 + 25) * COIN + fees)
+
+    def test_blocks_before_and_after_segwit(self):
+        node = Litecoind(self, "-vbparams=mweb:-2:0", "-segwitheight=4")
+        node.add_peer()
+        address = node.call("getnewaddress", "", "legacy")
+        self.mine(node, 6, address)
+        coinbases = [node.block(height)["tx"][0] for height in range(1, 7)]
+        self.assertEqual([tx["txid"] != tx["hash"] for tx in coinbases], [False] * 3 + [True] * 3)
+        for coinbase in coinbases:
+            self.assertEqual(coinbase["vout"][0]["scriptPubKey"]["addresses"], [address])
+
+    def test_a_wrong_algorithm_is_not_hashed_for_long(self):
+        """Every second hash of any kind is a block here, so five refusals in a row take a while."""
+        node = Litecoind(self, "-vbparams=mweb:-2:0")
+        node.add_peer()
+        done = run(*node.flags(), "-a", "sha256d", "-r", 0)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("it rejects every block", done.stdout)
 
     def test_blocks_after_mweb_has_activated(self):
         node = Litecoind(self, "-rpcuser=me", "-rpcpassword=secret")

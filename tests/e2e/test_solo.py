@@ -153,7 +153,7 @@ class Templates(unittest.TestCase):
                 "'transactions'",
             ),
             (template(rules=["csv", "!signet"]), "rule 'signet'"),
-            (template(masternode=[{"script": "51", "amount": 5}]), "'masternode'"),
+            (template(masternode=[{"script": "5", "amount": 5}]), "'masternode'"),
             (None, "'version'"),
             (RpcError(-8, "needs the moon"), "needs the moon"),
         ):
@@ -184,15 +184,28 @@ class Getwork(unittest.TestCase):
         self.solved.append(untouched and solves)
         return len(self.solved) != 2
 
-    def test_it_is_used_on_request_without_an_address_or_for_want_of_templates(self):
-        for words in (("--no-gbt",), (), ("--coinbase-addr", "A")):
+    def test_it_is_used_without_an_address_and_the_log_says_who_is_paid(self):
+        for words in (("--no-gbt",), ()):
             self.solved = []
             with self.subTest(words), StandInNode("me:x", getwork=self.getwork) as node:
                 login = ("-o", node.url, "-u", "me", "-p", "x")
                 done = run("-a", "sha256d", *login, *words, *ON_CPU, "--shares-limit", 3)
                 self.assertEqual(self.solved, [True] * 3)
                 self.assertIn("accepted: 2/3", done.stdout)
-                self.assertEqual("the node's wallet" in done.stdout, "A" in words)
+                self.assertEqual(done.stdout.count("go to the node's own wallet"), 1)
+
+    def test_with_an_address_the_nodes_own_wallet_is_never_paid(self):
+        """GOSTcoin's node has both calls, but gives no script for an address."""
+        gostcoin = {
+            "validateaddress": lambda _: {"isvalid": True},
+            "getblocktemplate": lambda _: template(),
+        }
+        for methods in ({}, gostcoin):
+            self.solved = []
+            with self.subTest(list(methods)), StandInNode(getwork=self.getwork, **methods) as node:
+                done = run(*flags(node), "--shares-limit", 1)
+                self.assertEqual((done.returncode, node.params_of("getwork")), (1, []))
+                self.assertRegex(done.stdout, "[Ll]eave .* out.*getwork.* the node's own wallet")
 
     def test_it_never_takes_over_from_templates_that_were_mined(self):
         self.solved = []

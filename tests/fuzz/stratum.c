@@ -1,5 +1,6 @@
 /* An input is a digit that picks the dialect, and then what a pool sends. A share is submitted
  * after every line. */
+#include "src/stratum/greetings.h"
 #include "src/stratum/held.h"
 #include "tests/fuzz/tally.h"
 
@@ -61,12 +62,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size == 0)
         return 0;
     const unsigned dialect = data[0] % 4; /* Ethereum has two */
-    const struct options options = {
-        .difficulty_multiplier = 1, .scan_time = 10, .timeout = 300, .allow_redirect = data[0] & 4};
+    const struct options options = {.scan_time = 10, .timeout = 300, .allow_redirect = data[0] & 4};
     tally_begin();
     memset(&talk, 0, sizeof talk);
     talk.algo = algo_of(dialect < ETHEREUM ? dialect : ETHEREUM);
-    talk.greeting = dialect > ETHEREUM;
+    struct nadir_algo module = talk.algo->module;
+    module.other_difficulty_factors = (const double[]){0.5, 256, 0};
+    struct factor_search factor = factor_search_start(&module, data[0] & 8);
+    talk.factor = &factor;
+    talk.dialect = greetings_for(talk.algo, NULL).dialects[dialect > ETHEREUM];
     talk.options = &options;
     talk.endpoint = &endpoint;
     talk.sink = &tally.sink;

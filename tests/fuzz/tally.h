@@ -23,9 +23,9 @@ static void on_job(struct sink *sink, struct job *job, bool clean) {
 
 static void on_no_job(struct sink *sink) { on_job(sink, NULL, true); }
 
-static void on_retarget(struct sink *sink, const uint8_t target[NADIR_HASH_BYTES]) {
+static void on_retarget(struct sink *sink, const struct job *job) {
     (void)sink;
-    memcpy(tally.job->target, target, NADIR_HASH_BYTES);
+    job_retarget(tally.job, job);
 }
 
 static void on_verdict(struct sink *sink, struct share_summary share, const char *rejection) {
@@ -76,10 +76,10 @@ static struct share find_share(const struct algo *algo) {
     return share;
 }
 
-enum family { BITCOIN, KAWPOW, ETHEREUM, FAMILIES };
+enum family { BITCOIN, KAWPOW, ETHEREUM, FIRO, FAMILIES };
 
 static const struct algo *algo_of(enum family family) {
-    static const char *const names[FAMILIES] = {"sha256d", "kawpow", "etchash"};
+    static const char *const names[FAMILIES] = {"sha256d", "kawpow", "etchash", "firopow"};
     static struct algo algos[FAMILIES];
     struct problem problem;
     if (!algos[family].module.name && !catalog_find(names[family], &algos[family], &problem))

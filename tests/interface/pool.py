@@ -26,7 +26,10 @@ def dead_pool():
 @contextlib.contextmanager
 def waiting(*words):
     """A miner that has no work, and so costs no CPU time."""
-    with dead_pool() as url, Miner("-a", "sha256d", "-o", url, *ON_CPU, *words) as miner:
+    with (
+        dead_pool() as url,
+        Miner("-a", "sha256d", "-o", url, "-u", "me", *ON_CPU, *words) as miner,
+    ):
         yield miner
 
 

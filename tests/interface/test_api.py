@@ -15,7 +15,7 @@ DEMO = ("-a", "sha256d", "--demo", *ON_CPU)
 
 
 def mining(pool, *words):
-    return Miner("-a", "sha256d", "-o", pool.url, "-b", free_port(), *ON_CPU, *words)
+    return Miner("-a", "sha256d", "-o", pool.url, "-u", "me", "-b", free_port(), *ON_CPU, *words)
 
 
 class Api(unittest.TestCase):

@@ -59,28 +59,71 @@ class Config(unittest.TestCase):
                 miner.wait_for("started")
                 self.assertNotIn("rig.conf", miner.log)
 
-    def test_what_ccminer_skips_is_skipped_with_a_warning(self):
-        odd = '{"user": "old",\n"user": "a", "quiet": "true", "devices": [0], "usr": 1, "led": 1, '
+    def test_ccminers_keys_blanks_and_repeats_are_taken_with_a_warning(self):
+        odd = '{"user": "old",\n"user": "a", "led": 1, "gpu-clock": [1, 2], "keep-clocks": 1, '
         path = self.saved(odd + '"cert": "", "intensity": "", ' + json.dumps(self.settings)[1:])
         with Miner("-c", path, *ON_CPU) as miner:
             self.assertEqual(self.pool.next_login(miner)[0], "ré//")
             miner.wait_for("started")
         for warning in (
             "rig.conf:2:6: duplicate object key at '\"user\"'",
-            '"quiet" is skipped: it needs true or false',
-            '"devices" is skipped: it needs a string or a number',
-            '"usr" is skipped: there is no such key',
-            '"cert" is skipped: it is empty',
-            '"intensity" is skipped: it is empty',
+            '"cert" is empty, so it has its default',
+            '"intensity" is empty, so it has its default',
             "--led is ignored",
+            "--gpu-clock is ignored",
         ):
             self.assertIn(warning, miner.log)
 
-    def test_a_url_in_place_of_the_file_is_ignored_with_a_warning(self):
+    def test_a_switch_means_what_it_says(self):
+        for value, on in ((1, True), ("true", True), ("1", True), (0, False), ("False", False)):
+            path = self.saved({**self.settings, "protocol-dump": value})
+            with self.subTest(value), Miner("-c", path, *ON_CPU) as miner:
+                miner.wait_for("sha256d block")
+                self.assertEqual("mining.subscribe" in miner.log, on)
+
+    def test_what_is_not_understood_ends_the_start_with_its_place_and_the_cure(self):
+        def pool(**more):
+            return {"pools": [{"url": self.pool.url}, {"url": self.pool.url, **more}]}
+
+        for more, *causes in (
+            ({"usr": "me"}, 'rig.conf: "usr"', 'the nearest is "user"'),
+            ({"Max_Temp": 80}, 'the nearest is "max-temp"'),
+            ({"password": "secret"}, 'the nearest is "pass"'),
+            ({"wallet": "W"}, 'the nearest is "user"'),
+            ({"pool": []}, '"pools"'),
+            ({"quite": False}, 'the nearest is "quiet"'),
+            ({"tls": True}, '"tls"', "stratum+ssl://"),
+            ({"name": "a"}, 'belongs in one of "pools"'),
+            ({"max-temp": [80, 80]}, '"max-temp": it needs one number'),
+            ({"max-temp": None}, '"max-temp": it needs one number'),
+            ({"max-temp": ""}, '"max-temp": it is empty'),
+            ({"coinbase-addr": ""}, '"coinbase-addr": it is empty'),
+            ({"devices": [0, 1]}, '"devices": it needs a list in one pair of quotes'),
+            ({"api-bind": False}, '"api-bind": it needs'),
+            ({"quiet": "yes please"}, '"quiet": it needs true or false'),
+            ({"quiet": 2}, '"quiet": it needs true or false'),
+            ({"user": 1.10}, '"user": it needs one text'),
+            ({"url": [self.pool.url]}, '"url": it needs one URL'),
+            ({"config": "other.conf"}, "cannot name another"),
+            (pool(usr="me"), '"pools[1].usr"', 'the nearest is "user"'),
+            (pool(ssl=1), '"pools[1].ssl"', "stratum+ssl://"),
+            (pool(**{"time-limt": 5}), 'the nearest is "time-limit"'),
+            (pool(intensity=20), '"pools[1].intensity"', "belongs at the top level"),
+            (pool(disabled="maybe"), '"pools[1].disabled"'),
+            ({"pools": [self.pool.url]}, "pools[0] must be an object"),
+        ):
+            with self.subTest(more):
+                done = run("-c", self.saved({**self.settings, **more}), "--time-limit", 1, *ON_CPU)
+                self.assertEqual((done.returncode, self.pool.logins), (1, []))
+                self.assertNotIn("secret", done.stderr)
+                for cause in causes:
+                    self.assertIn(cause, done.stderr)
+
+    def test_a_url_in_place_of_the_file_is_refused(self):
         url = f"http://me:secret@{self.pool.address}/rig.conf"
         done = run("-c", url, "-a", "sha256d", "--demo", "--shares-limit", 1, *ON_CPU)
-        self.assertEqual((done.returncode, done.stdout.count("--config is ignored")), (0, 1))
-        self.assertNotIn("secret", done.stdout)
+        self.assertEqual((done.returncode, done.stderr.count("download it first")), (1, 1))
+        self.assertNotIn("secret", done.stderr)
 
     def test_installed_as_ccminer_it_reads_the_file_beside_it(self):
         program = self.folder / "ccminer"
@@ -117,6 +160,11 @@ class Config(unittest.TestCase):
             ('{"cpu-affinity": 18446744073709551615}', "in quotes"),
             ('{"pass": "secret,\n}', "rig.conf:1:17: ", "'\"pass...'"),
             ('{"pass: "secret"}', "rig.conf:1:"),
+            ('{"pass":\n "secret\\q"}', "rig.conf:2:"),
+            ('{"pwd": "secret\n}', "rig.conf:1:"),
+            ('{"url": "a", "user": "url", "url": "b"}', '"url" comes twice'),
+            ('{"pools": [{"url": "a", "url": "b"}]}', '"url" comes twice'),
+            ('{"pools": [{"url": "a"}], "pools": [{"url": "b"}]}', '"pools" comes twice'),
             ('{"url": "stratum+tcp://me:secret@a:1\n}', "rig.conf:1:"),
             ('{"userpass": "secret"}', '"userpass" needs USER:PASSWORD'),
             ('{"a": 1 /* never closed }', "rig.conf:1:9: "),

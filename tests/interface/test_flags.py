@@ -44,7 +44,8 @@ IGNORED = """
 # These cannot join a run on the CPU that ends by itself and logs to stdout. test_config,
 # test_process, test_wrappers and the tests of proxies run them in full.
 APART = "-c --config -d --devices -x --proxy --benchmark -n --ndevs -V --version -h --help "
-APART += "--cputest -S --syslog --syslog-prefix -B --background --url"
+APART += "--cputest -S --syslog --syslog-prefix -B --background --url "
+APART += "--cert --max-rate --resume-rate --pool-max-rate"  # for TLS, and for nodes
 
 
 def uses(table, pool):
@@ -89,7 +90,18 @@ class Flags(unittest.TestCase):
     def test_no_extranonce_leaves_the_subscription_out(self):
         for words in ((), ("--no-extranonce",)):
             with Pool(EASY) as pool:
-                run("-a", "sha256d", "-o", pool.url, "--shares-limit", 1, *ON_CPU, *words)
+                run(
+                    "-a",
+                    "sha256d",
+                    "-o",
+                    pool.url,
+                    "-u",
+                    "me",
+                    "--shares-limit",
+                    1,
+                    *ON_CPU,
+                    *words,
+                )
             methods = {request["method"] for request in pool.requests}
             self.assertIn("mining.submit", methods)
             self.assertEqual("mining.extranonce.subscribe" in methods, not words)
@@ -98,7 +110,18 @@ class Flags(unittest.TestCase):
         # Unscaled, the pool's difficulty would give no share in years.
         for words in (("-f", 2**50), ("--diff", 2**50), ("-m", 2**-50)):
             with Pool(2**40) as pool:
-                done = run("-a", "sha256d", "-o", pool.url, "--shares-limit", 2, *ON_CPU, *words)
+                done = run(
+                    "-a",
+                    "sha256d",
+                    "-o",
+                    pool.url,
+                    "-u",
+                    "me",
+                    "--shares-limit",
+                    2,
+                    *ON_CPU,
+                    *words,
+                )
             self.assertIn("accepted: 2/2", done.stdout)
             for difficulty in re.findall(r"accepted: .* \(diff ([\d.]+)", done.stdout):
                 self.assertGreaterEqual(float(difficulty), 0.001)

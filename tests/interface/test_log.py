@@ -12,7 +12,7 @@ RATE = r"\d{1,4}\.\d\d [kMGT]?H/s"
 
 
 def words_for(pool, *words):
-    return ("-a", "sha256d", "-o", pool.url, "-b", 0, *ON_CPU, *words)
+    return ("-a", "sha256d", "-o", pool.url, "-u", "me", "-b", 0, *ON_CPU, *words)
 
 
 class Log(unittest.TestCase):

@@ -149,7 +149,10 @@ class Process(unittest.TestCase):
                 self.assertIn(f"\0{scheme}me:xxxxxx@{address}\0", shown)
 
     def test_fault_29_lines_are_flushed_and_coloured_only_on_a_terminal(self):
-        with Pool() as pool, Miner("-a", "sha256d", "-o", pool.url, "--led", 1, *ON_CPU) as miner:
+        with (
+            Pool() as pool,
+            Miner("-a", "sha256d", "-o", pool.url, "-u", "me", "--led", 1, *ON_CPU) as miner,
+        ):
             miner.wait_for("started")  # far less than a buffer holds
             self.assertNotIn("\x1b", miner.log)
         self.assertIn("\x1b[32maccepted", on_a_terminal(*ONE_SHARE, env={"NO_COLOR": ""}))

@@ -72,7 +72,7 @@ class Wrappers(unittest.TestCase):
             self.assertEqual(self.pool.next_login(miner), ("W", "c=BTC,d=8"))
             table = powershell_table(wait_for_reply(self.port, "summary\r\n", has_rates))
         self.assertEqual((int(table["ACC"]), int(table["REJ"])), (0, 0))
-        rate = float(table["HS"].rstrip("|\0"))
+        rate = float(table["HS"])
         self.assertAlmostEqual(float(table["KHS"]) * 1000, rate, delta=6)
 
     def test_nicehash(self):

@@ -7,6 +7,7 @@ import json
 import os
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from .server import Server, hang_up
@@ -45,6 +46,7 @@ class Job:
     coinbase_end: str
     bits: int
     version: int = 0x20000000
+    hash_coinbase: Callable = sha256d
 
     def params(self, clean):
         words = b"".join(self.previous[at : at + 4][::-1] for at in range(0, 32, 4))
@@ -52,7 +54,7 @@ class Job:
         return [self.name, words.hex(), COINBASE_START, self.coinbase_end, [], *numbers, clean]
 
     def header(self, extranonce, version, moment, nonce):
-        root = sha256d(bytes.fromhex(COINBASE_START + extranonce + self.coinbase_end))
+        root = self.hash_coinbase(bytes.fromhex(COINBASE_START + extranonce + self.coinbase_end))
         numbers = [number.to_bytes(4, "little") for number in (version, moment, self.bits, nonce)]
         return numbers[0] + self.previous + root + b"".join(numbers[1:])
 
@@ -97,6 +99,7 @@ class Pool(Server):
     def __init__(self, algo="sha256d", tls=None, host="127.0.0.1", up=True, **changes):
         self.hash, self.factor, self.difficulty = ALGOS[algo]
         self.tls, self.extranonce2_bytes, self.bits, self.mask = tls, 4, 0x1D00FFFF, None
+        self.hash_coinbase = sha256d
         self.resumes = False  # gives every connection the same extranonce1
         self.subscriptions = [["mining.set_difficulty", "d"], ["mining.notify", "session"]]
         self.refusal = lambda _: None  # of a share that meets the difficulty
@@ -119,6 +122,7 @@ class Pool(Server):
 
     def new_job(self, coinbase_end="ffffffff00"):
         job = Job(f"j{next(self.names)}", os.urandom(32), coinbase_end, self.bits)
+        job.hash_coinbase = self.hash_coinbase
         self.jobs[job.name] = job
         return job
 

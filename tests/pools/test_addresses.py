@@ -59,7 +59,7 @@ class Urls(AddressTest):
 
     def test_a_login_that_would_be_misread_is_refused_and_not_shown(self):
         address = self.pool(up=False).address
-        for login in ("me@mail.example:s3cret", "me:12/s3cret", "me:#s3cret"):
+        for login in ("me:12/s3cret", "me:#s3cret"):
             said = self.fails(1, "-o", f"stratum+tcp://{login}@{address}")
             self.assertIn("-u and -p", said)
             self.assertNotIn("s3cret", said)

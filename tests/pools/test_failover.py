@@ -251,9 +251,3 @@ class Limits(PoolTest):
                 self.assertEqual(node.params_of("submitblock"), [])
                 info["networkhashps"] = 5e9
                 rig.until(lambda node=node: node.params_of("submitblock"))
-
-    def test_max_rate_on_a_pool_is_said_to_do_nothing(self):
-        pool = self.pool()
-        rig = self.rig(pool, "--max-rate", "1K")
-        rig.mines_on(pool)
-        self.assertIn("--max-rate has no effect", rig.log)

@@ -128,7 +128,7 @@ TEST(a_summary_is_the_same_in_every_form_of_request) {
         assert_reads(forms[i],
                      "NAME=nadir;VER=" PACKAGE_VERSION ";API=1.9;ALGO=x16r;GPUS=2;"
                      "KHS=24501.23;SOLV=1;ACC=7;REJ=2;ACCMN=3.494;DIFF=1500.500000;"
-                     "NETKHS=2000000;POOLS=2;WAIT=3;UPTIME=120;TS=1700000000;HS=24501230.00|");
+                     "NETKHS=2000000;POOLS=2;WAIT=3;UPTIME=120;HS=24501230.00;TS=1700000000|");
 }
 
 TEST(threads_have_ccminers_fields_and_never_a_temperature_of_zero) {

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "src/stratum/conversation.h"
+#include "src/stratum/greetings.h"
 #include "tests/unit/unit.h"
 
 /* Ravencoin's block 1220400. */
@@ -36,6 +37,7 @@
 static struct {
     struct sink sink;
     struct conversation talk;
+    struct factor_search factor;
     struct options options;
     struct job *job;
     int jobs;
@@ -100,12 +102,14 @@ static void greet(const char *algo, size_t greeting) {
     static const struct endpoint endpoint = {.host = "pool", .user = "WALLET.rig", .password = "x"};
     hang_up(NULL);
     rig.sink = (struct sink){.job = on_job, .verdict = on_verdict, .write_off = on_write_off};
-    rig.options = (struct options){.difficulty_multiplier = 1, .scan_time = 10};
+    rig.options = (struct options){.scan_time = 10};
     rig.talk.algo = load_algo(algo);
     rig.talk.options = &rig.options;
     rig.talk.endpoint = &endpoint;
     rig.talk.sink = &rig.sink;
-    rig.talk.greeting = greeting;
+    rig.factor = factor_search_start(&rig.talk.algo->module, true);
+    rig.talk.factor = &rig.factor;
+    rig.talk.dialect = greetings_for(rig.talk.algo, NULL).dialects[greeting];
     rig.talk.random = UINT64_MAX;
     conversation_begin(&rig.talk);
 }
@@ -248,7 +252,7 @@ TEST(absurd_heights_and_seeds_make_no_job) {
     assert_refused(KAWPOW_JOB(RVN_SEED, ",-1"), "height is missing or malformed");
     assert_refused(KAWPOW_JOB(RVN_SEED, ",'-1'"), "height is missing or malformed");
     assert_refused(KAWPOW_JOB(RVN_SEED, ",1220400.5"), "height is missing or malformed");
-    assert_refused(KAWPOW_JOB(RVN_SEED, ",1222500"), "not that of kawpow");
+    assert_refused(KAWPOW_JOB(RVN_SEED, ",1230000"), "not that of kawpow");
     assert_refused(KAWPOW_JOB(RVN_SEED, ""), "no height");
     assert_refused(KAWPOW_JOB(RVN_SEED, ",null"), "no height");
     open_ethereum_stratum("ethash");

@@ -2,11 +2,12 @@
 #include "tests/unit/unit.h"
 
 #include "src/options/config.h"
+#include "src/pools/passwords.h"
 
 static struct options options;
 
 /* `line` has spaces between its words, and `config` may have ' for ". */
-static void parse(const char *line, const char *config) {
+static struct problem try_parsing(const char *line, const char *config) {
     char *words[64] = {"nadir"};
     int count = 1;
     char *copy = strdup(line);
@@ -19,20 +20,34 @@ static void parse(const char *line, const char *config) {
     options_free(&options);
     struct problem problem = {""};
     struct reading reading = reading_start(&options, &problem);
-    if (!read_command_line(&reading, count, words) ||
-        !read_config(&reading, "file", (uint8_t *)json, strlen(json)) || !reading_finish(&reading))
-        assert_string_equal(problem.text, "no problem");
+    if (read_command_line(&reading, count, words) &&
+        read_config(&reading, "file", (uint8_t *)json, strlen(json)) && reading_finish(&reading))
+        *problem.text = '\0';
     free(json);
     free(copy);
+    return problem;
 }
 
-/* "URL USER PASSWORD" for each pool, with commas between. */
+static void parse(const char *line, const char *config) {
+    assert_string_equal(try_parsing(line, config).text, "");
+}
+
+/* "URL USER PASSWORD" for each pool, with commas between. A URL that begins with ? stands for one
+ * whose server has not answered. */
 static void assert_pools(const char *expected) {
+    enum endpoint_kind kinds[MAX_POOLS];
+    for (unsigned i = 0; i < options.pool_count; i++)
+        kinds[i] = *options.pools[i].url == '?'        ? ENDPOINT_UNKNOWN
+                   : is_node_url(options.pools[i].url) ? ENDPOINT_NODE
+                                                       : ENDPOINT_POOL;
     char text[512] = "";
-    for (const struct pool_options *pool = options.pools; pool < options.pools + options.pool_count;
-         pool++)
+    for (unsigned i = 0; i < options.pool_count; i++) {
+        const struct pool_options *pool = &options.pools[i];
+        const char *password =
+            kinds[i] == ENDPOINT_UNKNOWN ? NULL : choose_password(&options, kinds, i).password;
         snprintf(strchr(text, '\0'), sizeof text - strlen(text), "%s%s %s %s", *text ? ", " : "",
-                 pool->url, pool->user ? pool->user : "-", pool->password ? pool->password : "-");
+                 pool->url, pool->user ? pool->user : "-", password ? password : "-");
+    }
     assert_string_equal(text, expected);
 }
 
@@ -55,6 +70,34 @@ TEST(a_file_passes_logins_on_from_its_top_level) {
     assert_pools("a you x, b you x");
     parse("", "{'url': '', 'user': 'me', 'pools': [{'url': 'a'}]}");
     assert_pools("a me -");
+}
+
+TEST(no_pool_inherits_what_is_or_may_be_a_nodes_password) {
+    static const char *const cases[][3] = {
+        {"", "{'url': 'http://n', 'pass': 'S', 'pools': [{'url': 'a'}]}", "http://n - S, a - -"},
+        {"", "{'url': 'http://n', 'pass': 'a=b', 'pools': [{'url': 'a'}]}",
+         "http://n - a=b, a - -"},
+        {"", "{'pass': 'S', 'pools': [{'url': 'a'}, {'url': 'http://n'}]}", "a - -, http://n - S"},
+        {"", "{'pass': 'S', 'pools': [{'url': 'a'}, {'url': 'http://n', 'pass': 'S'}]}",
+         "a - -, http://n - S"},
+        {"-o a", "{'url': 'http://n', 'userpass': 'me:S'}", "a me -, http://n me S"},
+        {"-p S", "{'pools': [{'url': 'http://n'}, {'url': 'a'}]}", "http://n - S, a - -"},
+        {"-p S -o a -o http://n", "{}", "a - -, http://n - S"},
+        {"-o ?n -p S -o a", "{}", "?n - -, a - -"},
+        {"-o a -p P -o http://n -p S -o b -o http://m", "{}",
+         "a - P, http://n - S, b - P, http://m - S"},
+        /* These are no node's secrets. */
+        {"-o ?n -p c=LTC,d=8 -o a", "{}", "?n - -, a - c=LTC,d=8"},
+        {"-p x -o a -o http://n", "{}", "a - x, http://n - x"},
+        {"", "{'pass': 'P', 'pools': [{'url': 'a'}, {'url': 'http://n', 'pass': 'S'}]}",
+         "a - P, http://n - S"},
+        {"", "{'pass': 'P', 'pools': [{'url': 'a'}, {'url': 'http://n', 'cookie-file': 'c'}]}",
+         "a - P, http://n - P"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        parse(cases[i][0], cases[i][1]);
+        assert_pools(cases[i][2]);
+    }
 }
 
 TEST(flags_win_over_the_file) {
@@ -116,8 +159,8 @@ TEST(a_pool_has_its_own_limits_or_the_general_ones) {
 TEST(a_card_never_resumes_above_its_limit) {
     parse("--max-temp 80 --resume-temp 70.5", "{}");
     assert_true(options.resume_temp == 70.5 && options.warnings.length == 0);
-    parse("--max-temp 70 --resume-temp 80", "{}");
-    assert_true(options.resume_temp == 0 && options.warnings.length > 0);
+    assert_string_equal(try_parsing("--max-temp 70 --resume-temp 80", "{}").text,
+                        "--resume-temp needs a --max-temp above it");
 }
 
 TEST(numbers_in_a_file_may_be_strings_integers_or_reals) {
@@ -189,6 +232,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_login_goes_to_the_latest_pool_and_those_after_it),
         cmocka_unit_test(a_file_passes_logins_on_from_its_top_level),
+        cmocka_unit_test(no_pool_inherits_what_is_or_may_be_a_nodes_password),
         cmocka_unit_test(flags_win_over_the_file),
         cmocka_unit_test(spare_pools_shorten_only_the_waits_that_were_not_given),
         cmocka_unit_test(a_pool_has_its_own_limits_or_the_general_ones),

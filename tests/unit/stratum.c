@@ -1,4 +1,5 @@
 /* The exchange is the one in Stratum's own documentation, whose share solved a testnet block. */
+#include "src/stratum/dialect.h"
 #include "src/stratum/held.h"
 #include "tests/unit/unit.h"
 
@@ -17,6 +18,7 @@ static struct {
     struct sink sink;
     struct conversation talk;
     struct options options;
+    struct factor_search factor;
     struct job *job;
     int accepted, blocks;
     uint64_t written_off[SHARE_LOST + 1];
@@ -28,9 +30,9 @@ static void on_job(struct sink *sink, struct job *job, bool clean) {
     rig.job = job;
 }
 
-static void on_retarget(struct sink *sink, const uint8_t target[NADIR_HASH_BYTES]) {
+static void on_retarget(struct sink *sink, const struct job *job) {
     (void)sink;
-    memcpy(rig.job->target, target, NADIR_HASH_BYTES);
+    job_retarget(rig.job, job);
 }
 
 static void on_write_off(struct sink *sink, enum write_off kind, uint64_t shares) {
@@ -55,8 +57,10 @@ static int log_in(void **state) {
     memset(&rig, 0, sizeof rig);
     rig.sink = (struct sink){
         .job = on_job, .retarget = on_retarget, .verdict = on_verdict, .write_off = on_write_off};
-    rig.options.difficulty_multiplier = 1;
     rig.talk.algo = load_algo("sha256d");
+    rig.factor = factor_search_start(&rig.talk.algo->module, true);
+    rig.talk.factor = &rig.factor;
+    rig.talk.dialect = &bitcoin_dialect;
     rig.talk.options = &rig.options;
     rig.talk.endpoint = &endpoint;
     rig.talk.sink = &rig.sink;

@@ -1,0 +1,92 @@
+#include "compat/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <uv.h>
+
+bool user_path(char path[PATH_MAX], enum user_folder folder, const char *name) {
+    static const struct {
+        const char *variable, *under_home;
+    } folders[] = {[FOLDER_CACHE] = {"XDG_CACHE_HOME", ".cache"},
+                   [FOLDER_STATE] = {"XDG_STATE_HOME", ".local/state"}};
+    const char *base = getenv(folders[folder].variable);
+    if (base && *base == '/') /* the XDG Base Directory Specification ignores a relative path */
+        return snprintf(path, PATH_MAX, "%s/nadir/%s", base, name) < PATH_MAX;
+    char home[PATH_MAX];
+    size_t size = sizeof home;
+    return uv_os_homedir(home, &size) == 0 && *home == '/' &&
+           snprintf(path, PATH_MAX, "%s/%s/nadir/%s", home, folders[folder].under_home, name) <
+               PATH_MAX;
+}
+
+json_t *load_json(const char *path) {
+    const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "r");
+    if (!file)
+        return NULL;
+    json_t *content = json_loadf(file, 0, NULL);
+    fclose(file);
+    return content;
+}
+
+/* A new name lasts through a power cut only once its folder is synced too. */
+static void sync_folder_of(const char *path) {
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    const int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return;
+    fsync(folder);
+    close(folder);
+}
+
+/* A failure shows when the file is made. */
+static void make_folders_of(char *path) {
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (mkdir(path, S_IRWXU) == 0)
+            sync_folder_of(path);
+        *slash = '/';
+    }
+}
+
+static bool write_and_close(int descriptor, const json_t *content) {
+    FILE *file = fdopen(descriptor, "w");
+    if (!file) {
+        close(descriptor);
+        return false;
+    }
+    errno = EIO;
+    const bool written = json_dumpf(content, file, JSON_INDENT(2)) == 0 && fflush(file) == 0 &&
+                         fsync(descriptor) == 0;
+    return fclose(file) == 0 && written;
+}
+
+int save_json(const char *path, const json_t *content) {
+    char draft[PATH_MAX];
+    if (snprintf(draft, sizeof draft, "%s.XXXXXX", path) >= PATH_MAX)
+        return ENAMETOOLONG;
+    make_folders_of(draft);
+    const int descriptor = mkostemp(draft, O_CLOEXEC);
+    if (descriptor < 0)
+        return errno;
+    if (write_and_close(descriptor, content) && rename(draft, path) == 0) {
+        sync_folder_of(path);
+        return 0;
+    }
+    const int error = errno;
+    unlink(draft);
+    return error;
+}
+
+/* Read-only, so that writing still fails as it would have. */
+void reserve_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
+            return;
+}

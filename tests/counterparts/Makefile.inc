@@ -1,0 +1,2 @@
+EXTRA_DIST += $(srcdir)/tests/counterparts/*.py $(srcdir)/tests/counterparts/*.js \
+	tests/counterparts/install
