@@ -7,7 +7,7 @@ noinst_PROGRAMS =
 check_PROGRAMS =
 CLEANFILES =
 PHONY_TARGETS =
-EXTRA_DIST = LICENSE README.md autogen.sh build.sh debian docs
+EXTRA_DIST = CHANGELOG.md LICENSE README.md autogen.sh build.sh debian docs
 
 include algos/Makefile.inc
 include cuda/Makefile.inc
@@ -20,7 +20,7 @@ include bundle/Makefile.inc
 endif
 include tests/Makefile.inc
 
-doc_DATA = README.md
+doc_DATA = README.md CHANGELOG.md
 manualdir = $(docdir)/docs
 manual_DATA = $(wildcard $(srcdir)/docs/*)
 examplesdir = $(docdir)/examples

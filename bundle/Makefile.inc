@@ -11,7 +11,7 @@ bundle: distdir
 
 stage-bundle: all tests/bin/check-stages $(BENCHMARKS)
 	$(MKDIR_P) $(STAGE)/modules $(STAGE)/tests $(STAGE)/bench
-	cp -R nadir $(addprefix $(srcdir)/,bundle/gpu-report LICENSE README.md docs) $(STAGE)
+	cp -R nadir $(addprefix $(srcdir)/,bundle/gpu-report CHANGELOG.md LICENSE README.md docs) $(STAGE)
 	cp -R $(nodist_man1_MANS) $(srcdir)/bundle/hiveos/* $(STAGE)
 	echo CUSTOM_VERSION=$(VERSION) >>$(STAGE)/h-manifest.conf
 	cp $(MODULES) $(STAGE)/modules
