@@ -96,7 +96,7 @@ static bool take_letters(struct words *words, char *letters) {
 /* A word may be the rest of a password if it follows one, or is part of a URL's login. */
 static bool may_be_secret(const struct words *words, const char *word) {
     const struct flag *last = words->last_flag;
-    if (!last || last->secret == SECRET_NONE)
+    if (last->secret == SECRET_NONE)
         return false;
     bool ends_login = strchr(word, '@') != NULL;
     for (char **later = words->next; later < words->end && !dash_at(*later); later++)
@@ -111,7 +111,7 @@ static bool note_stray(struct words *words, const char *word) {
         url_blank_secrets(shown);
     const size_t used = strlen(list);
     const char *comma = words->stray_count++ > 0 ? ", " : "";
-    if (may_be_secret(words, word))
+    if (words->last_flag && may_be_secret(words, word))
         snprintf(list + used, sizeof words->strays.text - used,
                  "%sone after the value of --%s (not shown)", comma, words->last_flag->name);
     else

@@ -43,7 +43,7 @@ static const struct flag *overriding_flag(const struct section *section, const s
 static bool set(const struct section *section, const struct flag *flag, const char *key,
                 const char *text) {
     struct reading *reading = section->reading;
-    const char *colon = flag->parse == parse_userpass ? strchr(text, ':') : NULL;
+    const char *colon = text && flag->parse == parse_userpass ? strchr(text, ':') : NULL;
     if (colon) {
         char *user = reading_keep(reading, text);
         user[colon - text] = '\0';

@@ -26,10 +26,12 @@ void factor_search_resume(struct factor_search *search) {
 static double next_factor(const struct factor_search *search, int direction) {
     double next = 0;
     const double *others = search->module->other_difficulty_factors;
-    for (double known = search->module->difficulty_factor; known != 0; known = *others++)
+    for (size_t i = 0; i == 0 || others[i - 1] != 0; i++) {
+        const double known = i == 0 ? search->module->difficulty_factor : others[i - 1];
         if (direction * known > direction * search->factor &&
             (next == 0 || direction * known < direction * next))
             next = known;
+    }
     return search->is_on && !search->gave_up ? next : 0;
 }
 

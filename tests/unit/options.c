@@ -35,7 +35,7 @@ static void parse(const char *line, const char *config) {
 /* "URL USER PASSWORD" for each pool, with commas between. A URL that begins with ? stands for one
  * whose server has not answered. */
 static void assert_pools(const char *expected) {
-    enum endpoint_kind kinds[MAX_POOLS];
+    enum endpoint_kind kinds[MAX_POOLS] = {0};
     for (unsigned i = 0; i < options.pool_count; i++)
         kinds[i] = *options.pools[i].url == '?'        ? ENDPOINT_UNKNOWN
                    : is_node_url(options.pools[i].url) ? ENDPOINT_NODE
