@@ -21,8 +21,9 @@ struct endpoint {
     char *path;          /* with any query; it may hold a node provider's key */
     char *host;          /* an IPv6 address is in brackets */
     int port;
-    char *user, *password;   /* empty if there is none */
-    const char *cookie_file; /* NULL, or what takes their place on a node */
+    char *user, *password;      /* empty if there is none */
+    bool password_is_inherited; /* or the cookie file, from another node */
+    const char *cookie_file;    /* NULL, or what takes their place on a node */
     long connect_seconds;
 };
 

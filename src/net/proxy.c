@@ -30,10 +30,11 @@ bool proxy_announce(const struct options *options, bool for_stratum, struct prob
         return true;
     const char *origin = options->proxy ? "-x" : "all_proxy";
     CURLU *url = allocated(curl_url());
+    const char *rest = url_after_scheme(proxy) + strcspn(url_after_scheme(proxy), "/?#");
     char *host = NULL;
     char *port = NULL;
     const bool usable =
-        has_known_scheme(proxy) && url_has_plain_login(proxy) &&
+        has_known_scheme(proxy) && url_has_plain_login(proxy) && strlen(rest) <= 1 &&
         curl_url_set(url, CURLUPART_URL, proxy, CURLU_NON_SUPPORT_SCHEME | CURLU_DEFAULT_SCHEME) ==
             CURLUE_OK &&
         curl_url_get(url, CURLUPART_HOST, &host, 0) == CURLUE_OK;

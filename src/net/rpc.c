@@ -37,6 +37,8 @@ static void dump_reply(const struct rpc_call *call, const char *body) {
     free(text);
 }
 
+static void send_request(struct rpc_call *call);
+
 static void on_done(struct transfer *transfer, const char *failure) {
     struct rpc_call *call = (struct rpc_call *)transfer;
     struct rpc_reply reply = {0};
@@ -57,6 +59,14 @@ static void on_done(struct transfer *transfer, const char *failure) {
         if (reply.forbidden)
             snprintf(strchr(problem.text, '\0'), sizeof problem.text - strlen(problem.text),
                      "; check its %s", call->client->access_setting);
+    }
+    if (reply.login_refused && !call->has_login) {
+        json_decref(answer);
+        call->client->holds_login_back = false;
+        transfer_end(transfer);
+        bytes_free(&call->body);
+        send_request(call);
+        return;
     }
     reply.failure = reply.result ? NULL : problem.text;
     rpc_cancel(call);
@@ -80,39 +90,46 @@ static void log_in_with_cookie(CURL *easy, const char *path) {
     curl_easy_setopt(easy, CURLOPT_USERPWD, line + (marked ? mark_bytes : 0));
 }
 
+static void send_request(struct rpc_call *call) {
+    struct transfers *transfers = &call->client->transfers;
+    const struct endpoint *endpoint = transfers->endpoint;
+    char *url = endpoint_request_url(endpoint);
+    CURL *easy = transfer_begin(&call->transfer, transfers, url);
+    free(url);
+    curl_easy_setopt(easy, CURLOPT_TIMEOUT, call->patient ? 0L : (long)transfers->options->timeout);
+    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, call->headers);
+    curl_easy_setopt(easy, CURLOPT_POSTFIELDS, call->request);
+    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
+    curl_easy_setopt(easy, CURLOPT_WRITEDATA, call);
+    call->has_login = !call->client->holds_login_back;
+    if (call->has_login && endpoint->cookie_file) {
+        log_in_with_cookie(easy, endpoint->cookie_file);
+    } else if (call->has_login) {
+        curl_easy_setopt(easy, CURLOPT_USERNAME, endpoint->user);
+        curl_easy_setopt(easy, CURLOPT_PASSWORD, endpoint->password);
+    }
+}
+
 void rpc_start(struct rpc_call *call, struct rpc_client *client, const char *method, json_t *params,
                bool patient, rpc_handler *handler, void *owner) {
     rpc_cancel(call);
-    const struct options *options = client->transfers.options;
-    const struct endpoint *endpoint = client->transfers.endpoint;
     json_t *request = json_pack("{s:s*, s:i, s:s, s:o}", "jsonrpc", client->version, "id", 1,
                                 "method", method, "params", params);
-    *call = (struct rpc_call){
-        .transfer.on_done = on_done, .client = client, .handler = handler, .owner = owner};
+    *call = (struct rpc_call){.transfer.on_done = on_done,
+                              .client = client,
+                              .handler = handler,
+                              .owner = owner,
+                              .patient = patient};
     /* Measured first, since json_dumps would take three times the memory of a large block. */
     const size_t length = json_dumpb(request, NULL, 0, JSON_COMPACT);
     call->request = allocated(calloc(length + 1, 1));
     json_dumpb(request, call->request, length, JSON_COMPACT);
     json_decref(request);
-    if (options->protocol_dump)
+    if (client->transfers.options->protocol_dump)
         log_line(LOG_NOTICE, "> %s", call->request);
     call->headers = curl_slist_append(NULL, "Content-Type: application/json");
     call->headers = curl_slist_append(call->headers, "Expect:"); /* no pause before a large block */
-
-    char *url = endpoint_request_url(endpoint);
-    CURL *easy = transfer_begin(&call->transfer, &client->transfers, url);
-    free(url);
-    curl_easy_setopt(easy, CURLOPT_TIMEOUT, patient ? 0L : (long)options->timeout);
-    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, call->headers);
-    curl_easy_setopt(easy, CURLOPT_POSTFIELDS, call->request);
-    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
-    curl_easy_setopt(easy, CURLOPT_WRITEDATA, call);
-    if (endpoint->cookie_file) {
-        log_in_with_cookie(easy, endpoint->cookie_file);
-    } else {
-        curl_easy_setopt(easy, CURLOPT_USERNAME, endpoint->user);
-        curl_easy_setopt(easy, CURLOPT_PASSWORD, endpoint->password);
-    }
+    send_request(call);
 }
 
 void rpc_cancel(struct rpc_call *call) {

@@ -26,6 +26,7 @@ enum rpc_error_code {
 struct rpc_client {
     const char *version;        /* NULL to name none, as in JSON-RPC 1.0 */
     const char *access_setting; /* the node's, which is to be checked after HTTP 403 */
+    bool holds_login_back;      /* until the server asks for one */
     struct transfers transfers;
 };
 
@@ -35,6 +36,7 @@ struct rpc_reply {
     const char *failure; /* the node's own message, if it gave one */
     bool answered;       /* the node read the request: `failure` is its error, with this code */
     json_int_t code;
+    bool reached; /* some server answered, if only with an error page */
     bool login_refused, forbidden;
     double seconds; /* that the call took */
 };
@@ -60,6 +62,7 @@ struct rpc_call {
     struct curl_slist *headers;
     struct bytes body;
     char *request;
+    bool patient, has_login;
 };
 
 /* Replaces any call in progress, and takes `params`. The handler comes from the loop, and may start

@@ -7,6 +7,7 @@ json_t *rpc_read_reply(const char *body, size_t length, long http_status, struct
     json_t *answer = json_loadb(body, length, 0, NULL);
     json_t *error = json_object_get(answer, "error");
     json_t *result = json_object_get(answer, "result");
+    reply->reached = true;
     if (error && !json_is_null(error)) {
         const char *message =
             json_string_value(json_is_string(error) ? error : json_object_get(error, "message"));

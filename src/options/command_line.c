@@ -1,5 +1,6 @@
 /* The words of a command line, in getopt_long's syntax. That function cannot rank abbreviations,
  * and takes a pasted dash for the start of a file name. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "src/base/url.h"
@@ -14,6 +15,7 @@ struct words {
     const struct flag *last_flag;
     struct problem strays; /* the words that belong to no flag, as a message names them */
     unsigned stray_count;
+    bool two_users[MAX_POOLS], two_addresses[MAX_POOLS];
 };
 
 static struct pool_options *pool_for(struct reading *reading, const struct flag *flag) {
@@ -21,6 +23,57 @@ static struct pool_options *pool_for(struct reading *reading, const struct flag 
     if (flag == flag_named("url"))
         return reading_add_pool(reading);
     return &options->pools[options->pool_count ? options->pool_count - 1 : 0];
+}
+
+static bool replaces(const char *value, const char *earlier) {
+    return earlier && strcmp(value, earlier) != 0;
+}
+
+/* What stands before the first -o may be meant for all of them, unless that one is a node. */
+static void note_login(struct words *words, struct pool_options *pool,
+                       const struct pool_options *before) {
+    const struct options *options = words->reading->options;
+    const size_t index = (size_t)(pool - options->pools);
+    const struct url_login in_url = url_read_login(pool->url ? pool->url : "");
+    if (pool->password != before->password) {
+        pool->password_repeated |=
+            replaces(pool->password, before->password) || replaces(pool->password, in_url.password);
+        pool->password_is_common = !pool->url;
+    }
+    if (pool->user != before->user) {
+        words->two_users[index] |=
+            replaces(pool->user, before->user) || replaces(pool->user, in_url.user);
+        pool->user_is_common = !pool->url;
+    }
+    if (pool->coinbase_address != before->coinbase_address)
+        words->two_addresses[index] |= replaces(pool->coinbase_address, before->coinbase_address);
+    if (pool->url != before->url && is_node_url(pool->url))
+        pool->password_is_common = false;
+    free(in_url.user);
+    free(in_url.password);
+}
+
+/* As in -u A -o POOL1 -u B -o POOL2, where both would pay B. */
+static bool wallets_follow_their_urls(const struct words *words) {
+    const struct options *options = words->reading->options;
+    for (unsigned i = 0; i + 1 < options->pool_count; i++) {
+        const struct pool_options *next = &options->pools[i + 1];
+        const bool loses_user = words->two_users[i] && !next->user && !strchr(next->url, '@');
+        if (loses_user || (words->two_addresses[i] && !next->coinbase_address))
+            return fail(words->reading->problem,
+                        "-o number %u has two of %s, and the next has none. Put each after the -o "
+                        "that it is for",
+                        i + 1, loses_user ? "-u" : "--coinbase-addr");
+    }
+    return true;
+}
+
+/* As when a script's variable is empty. A password may well begin with one hyphen. */
+static bool is_a_flag(struct words *words, const struct flag *owner, const char *word) {
+    char *name = reading_keep(words->reading, word);
+    if (strncmp(word, "--", 2) == 0)
+        return flag_named(strsep(&name, "=") + 2) != NULL;
+    return owner->secret == SECRET_NONE && word[0] == '-' && flag_lettered(word[1]) && !word[2];
 }
 
 /* `value` is the rest of the flag's own word, or NULL. */
@@ -31,7 +84,7 @@ static bool take(struct words *words, const struct flag *flag, char *value) {
     if (value && !flag->argument)
         return fail(reading->problem, "%s takes no value", label);
     if (!value && flag->argument) {
-        if (words->next == words->end)
+        if (words->next == words->end || is_a_flag(words, flag, *words->next))
             return fail(reading->problem, "%s needs a value", label);
         value = *words->next++;
     }
@@ -40,12 +93,10 @@ static bool take(struct words *words, const struct flag *flag, char *value) {
     words->last_flag = flag;
     reading->on_command_line[flag - flags] = true;
     struct pool_options *pool = pool_for(reading, flag);
-    const char *password = pool ? pool->password : NULL;
+    const struct pool_options before = pool ? *pool : (struct pool_options){0};
     const bool taken = pool && reading_set(reading, flag, label, value, pool);
-    if (taken && pool->password != password) {
-        pool->password_repeated |= password && strcmp(password, pool->password) != 0;
-        pool->password_is_common = reading->options->pool_count == 0;
-    }
+    if (taken)
+        note_login(words, pool, &before);
     if (value)
         blank_secret(flag, value);
     return taken;
@@ -146,7 +197,7 @@ bool read_command_line(struct reading *reading, int argc, char **argv) {
     while (taken && words.next < words.end)
         taken = take_word(&words);
     if (words.stray_count == 0) /* a stray word comes first, as it may have caused the rest */
-        return taken;
+        return taken && wallets_follow_their_urls(&words);
     return fail(reading->problem,
                 "unexpected argument%s %.400s; a value with spaces needs plain quotes around it",
                 words.stray_count > 1 ? "s" : "", words.strays.text);

@@ -163,8 +163,10 @@ static bool add_pool(struct section *section) {
     section->pool = reading_add_pool(reading);
     section->yields_login = !reading->has_url_flag;
     section->yields_rest = section->pool == first;
-    if (section->pool && overriding_flag(section, flag_named("user")))
+    if (section->pool && overriding_flag(section, flag_named("user"))) {
         section->pool->user = first->user;
+        section->pool->user_is_common = true;
+    }
     if (section->pool && overriding_flag(section, flag_named("coinbase-addr")))
         section->pool->coinbase_address = first->coinbase_address;
     if (section->pool && overriding_flag(section, flag_named("pass"))) {
@@ -211,10 +213,14 @@ static bool read_top_level(struct reading *reading, const char *path, json_t *ob
             !read_member(flag && is_for_all_pools(flag) ? &login : &top, flag, key, value))
             return false;
     }
-    if (has_url && login.pool->user)
+    if (has_url && login.pool->user) {
         top.pool->user = login.pool->user;
-    if (has_url && login.pool->password)
+        top.pool->user_is_common = true;
+    }
+    if (has_url && login.pool->password) {
         top.pool->password = login.pool->password;
+        top.pool->password_is_common = !is_node_url(top.pool->url);
+    }
     if (has_url && login.pool->coinbase_address)
         top.pool->coinbase_address = login.pool->coinbase_address;
     return true;

@@ -28,13 +28,18 @@ static void use_unless_given(struct reading *reading, char **field, char *in_url
 static void inherit_logins(struct reading *reading) {
     struct options *options = reading->options;
     struct pool_options last = reading->shared_login;
+    char *wallet = last.user; /* a node's own user is none, and would pay nobody */
     options->common_password = last.password;
     for (unsigned i = 0; i < options->pool_count; i++) {
         struct pool_options *pool = &options->pools[i];
         const struct url_login login = url_read_login(pool->url);
         use_unless_given(reading, &pool->user, login.user, "user");
         use_unless_given(reading, &pool->password, login.password, "pass");
-        pool->user = last.user = first_of(pool->user, last.user);
+        const bool is_node = is_node_url(pool->url);
+        if (pool->user && (!is_node || pool->user_is_common))
+            wallet = pool->user;
+        last.user = first_of(pool->user, last.user);
+        pool->user = is_node ? last.user : wallet;
         last.cookie_file = first_of(pool->cookie_file, last.cookie_file);
         if (!pool->password)
             pool->cookie_file = last.cookie_file;

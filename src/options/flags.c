@@ -90,7 +90,7 @@ const struct flag flags[] = {
      INTO(parse_text, proxy), .secret = SECRET_IN_URL, CCMINER},
     {"cert", 0, "FILE", "trust the certificates in this PEM file", INTO(parse_text, cert), CCMINER},
     {"tls-fingerprint", 0, "HEX", "trust only the certificate with this SHA-256",
-     INTO(parse_fingerprint, tls_fingerprint), .is_safeguard = true, RIG},
+     INTO(parse_fingerprint, tls_fingerprint), RIG},
     {"tls-insecure", 0, NULL, "trust any certificate", SWITCH(tls_insecure), RIG},
 
     {HEADING("Solo mining")},

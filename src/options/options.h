@@ -67,8 +67,9 @@ struct api_rules {
 /* A pool or a node. What it was not given it has inherited: the user and the address from the pool
  * before it, and the rest from the flags of the same names. Limits of 0 are none. */
 struct pool_options {
-    char *url;  /* as given, so it may hold a password, or lack a scheme */
-    char *user; /* NULL if there is none */
+    char *url;           /* as given, so it may hold a password, or lack a scheme */
+    char *user;          /* NULL if there is none */
+    bool user_is_common; /* it stood before any -o, or at the file's top level */
     /* NULL unless it was given for this pool; src/pools/passwords.h says which one it inherits. */
     char *password;
     bool password_is_common; /* it was given for several pools at once */

@@ -63,6 +63,9 @@ static struct password_choice give_password(struct roster *roster, unsigned inde
     roster_list_kinds(roster, kinds);
     const struct password_choice choice = choose_password(&roster->options, kinds, index);
     endpoint_set_password(&roster->members[index].upstream.endpoint, choice.password);
+    const struct pool_options *pool = &roster->options.pools[index];
+    roster->members[index].upstream.endpoint.password_is_inherited =
+        index > 0 && (!pool->password || pool->password_is_common);
     return choice;
 }
 
@@ -158,11 +161,20 @@ static void cut_holds_short(struct roster *roster, double now) {
     }
 }
 
+static bool has_shares_to_come(struct roster *roster, unsigned index, double now) {
+    const double unneeded = now - roster->needed_at[index];
+    return unneeded <= FAREWELL_SECONDS ||
+           (unneeded <= (double)roster->options.hang_timeout &&
+            roster->sink->expects_shares(roster->sink, roster->members[index].source_serial));
+}
+
 static void close_unneeded(struct roster *roster, double now) {
-    for (unsigned i = 0; i < roster->count; i++)
-        if (now - roster->needed_at[i] > FAREWELL_SECONDS &&
-            !member_awaits_verdict(&roster->members[i]))
-            member_stand_by(&roster->members[i]);
+    for (unsigned i = 0; i < roster->count; i++) {
+        struct member *member = &roster->members[i];
+        member->upstream.is_stood_in_for = !member->current && roster->members[roster->current].fed;
+        if (!has_shares_to_come(roster, i, now) && !member_awaits_verdict(member))
+            member_stand_by(member);
+    }
 }
 
 static bool has_limits(const struct member *member) {

@@ -68,9 +68,12 @@ bool node_flags_are_used(const struct options *options, const struct member *mem
 bool flags_suit_members(const struct options *options, const struct member *members,
                         struct problem *problem) {
     const struct census census = take_census(options, members);
-    if ((options->tls_fingerprint.given || options->cert) && !census.any_tls)
+    const char *for_tls = options->cert           ? "--cert"
+                          : options->tls_insecure ? "--tls-insecure"
+                                                  : NULL;
+    if ((for_tls || options->tls_fingerprint.given) && !census.any_tls)
         return fail(problem, "%s needs a stratum+ssl:// or https:// URL",
-                    options->cert ? "--cert" : "--tls-fingerprint");
+                    for_tls ? for_tls : "--tls-fingerprint");
     return node_flags_are_used(options, members, problem) &&
            (!census.any_tls || tls_check_options(options, problem)) &&
            proxy_announce(options, census.any_pool, problem);

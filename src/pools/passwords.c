@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { LONGEST_OPTION_NAME = 4 };
-
 /* The nearest entry, from that one back, that was given a password; -1 if there is none. */
 static int nearest_giver(const struct options *options, int index) {
     while (index >= 0 && !options->pools[index].password)
@@ -21,10 +19,11 @@ static bool is_common(const struct options *options, int giver) {
 
 /* Most pools take no secret there, but "x", or options such as "c=LTC,d=8". */
 static bool is_pool_options(const char *password) {
-    const size_t name = strspn(password, "abcdefghijklmnopqrstuvwxyz");
-    return !*password || strcmp(password, "x") == 0 ||
-           (name > 0 && name <= LONGEST_OPTION_NAME && password[name] == '=' &&
-            password[name + 1] && password[name + 1] != '=');
+    static const char *const options[] = {"c=", "d=", "m=", "mc=", "sd=", "id=", "pl=", "zap="};
+    bool found = !*password || strcmp(password, "x") == 0;
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        found |= strncasecmp(password, options[i], strlen(options[i])) == 0;
+    return found;
 }
 
 /* Another entry that is or may be a node with that password, or -1. A known node comes first. */

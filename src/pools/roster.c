@@ -145,23 +145,26 @@ static bool leave_pool(struct source *source, const char *reason) {
 static bool make_member(struct roster *roster, const char *url, struct member *member) {
     const struct upstream *model = &roster->members[roster->current].upstream;
     const struct url_login login = url_read_login(url);
-    const bool keeps_password =
+    const bool keeps_login =
         !login.user && (model->endpoint.kind == ENDPOINT_POOL || is_node_url(url));
-    const struct pool_options pool = {.url = (char *)url,
-                                      .user = login.user ? login.user : model->endpoint.user,
-                                      .cookie_file =
-                                          login.user ? NULL : (char *)model->endpoint.cookie_file,
-                                      .coinbase_address = (char *)model->address,
-                                      .scan_time = model->options.scan_time,
-                                      .timeout = model->options.timeout,
-                                      .connect_timeout = model->endpoint.connect_seconds,
-                                      .max_diff = roster->options.max_diff,
-                                      .max_rate = roster->options.max_rate};
+    const bool has_wallet = !roster->members[roster->current].is_from_api &&
+                            roster->options.pools[roster->current].user_is_common;
+    const struct pool_options pool = {
+        .url = (char *)url,
+        .user = keeps_login || (!login.user && has_wallet) ? model->endpoint.user : login.user,
+        .cookie_file = login.user ? NULL : (char *)model->endpoint.cookie_file,
+        .coinbase_address = (char *)model->address,
+        .scan_time = model->options.scan_time,
+        .timeout = model->options.timeout,
+        .connect_timeout = model->endpoint.connect_seconds,
+        .max_diff = roster->options.max_diff,
+        .max_rate = roster->options.max_rate};
     struct problem problem;
     const bool made = member_init(member, &roster->options, &pool, model->algo, &problem);
     member->is_from_api = true;
+    member->upstream.endpoint.password_is_inherited = keeps_login;
     endpoint_set_password(&member->upstream.endpoint,
-                          keeps_password ? model->endpoint.password : login.password);
+                          keeps_login ? model->endpoint.password : login.password);
     free(login.user);
     free(login.password);
     if (made)

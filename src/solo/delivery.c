@@ -43,6 +43,10 @@ static void inquire(struct delivery *delivery, const json_t *result) {
     struct inquiry *inquiry = &delivery->inquiry;
     const struct rpc_request next = delivery->block->mode->inquire(inquiry, result);
     inquiry->step++;
+    if (inquiry->is_too_early) {
+        send_later(delivery, "the node has not caught up with its chain");
+        return;
+    }
     if (!next.method) {
         delivery->on_verdict(delivery, inquiry->accepted ? NULL : delivery->reason.text);
         return;

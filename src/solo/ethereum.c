@@ -72,7 +72,7 @@ static const char *explain_absence(const struct options *options) {
 const struct solo_mode ethereum_mode = {
     .work_method = "eth_getWork",
     .submit_method = "eth_submitWork",
-    .payee = "the address that the node was started with (its etherbase)",
+    .payee = "the node's etherbase, or on a pool to the wallet in the URL",
     .access_setting = "--http.vhosts",
     .read_job = read_job,
     .write_block = write_block,
@@ -84,4 +84,5 @@ const struct solo_mode ethereum_mode = {
     .rpc_version = "2.0",
     .no_work_code = NO_WORK_YET,
     .polls_often = true,
+    .may_be_pool = true,
 };

@@ -47,8 +47,9 @@ struct inquiry {
     const json_t *submitted; /* the block's parameters */
     uint64_t height;         /* 0 if unknown */
     const char *address;
-    unsigned step; /* the calls made so far */
-    bool accepted; /* starts as the likely verdict */
+    unsigned step;     /* the calls made so far */
+    bool accepted;     /* starts as the likely verdict */
+    bool is_too_early; /* for a verdict, so that the block is to be sent again */
 };
 
 enum address_use {
@@ -93,6 +94,7 @@ struct solo_mode {
     const char *rpc_version; /* for nodes that insist on one */
     json_int_t no_work_code; /* an error of work_method that passes with time */
     bool long_polls;
+    bool may_be_pool;       /* whose servers need no login, and must not see a node's */
     bool polls_often;       /* work is small, and is the same while its job's `origin` is */
     bool sends_whole_block; /* so that any node of the chain can take it */
 };

@@ -15,6 +15,7 @@ enum {
     LONGPOLL_REFRESH_SECONDS = 60,
     MOST_REJECTIONS = 5, /* in a row, and not for lateness */
     MOST_OUTDATED_TRIALS = 3,
+    MOST_OPTIONAL_FAILURES = 3, /* since the last job */
 };
 #define FREQUENT_POLL_SECONDS 0.5
 /* A call that takes this long lets a spare be used: soon if the rig is idle, and later if its job
@@ -46,7 +47,7 @@ struct node {
     json_t *work;         /* while a payee's script is being asked for */
     struct job *on_trial; /* while the node checks its block */
     json_t *passed_shape; /* of the last job that passed */
-    unsigned outdated_trials, rejections;
+    unsigned outdated_trials, rejections, optional_failures;
 
     bool has_job, has_had_job;
     struct chain_tip tip;
@@ -161,13 +162,20 @@ static void take_notes(struct node *node, const struct rpc_reply *reply) {
     node->upstream->ping_seconds = reply->seconds;
 }
 
-/* For a call that a node need not have, or allow. False if it is to be made again. */
+/* For a call that a node need not have, or allow. False if it is to be made again. A server that
+ * keeps failing at it is mined on without it. */
 static bool is_answered(struct node *node, const struct rpc_reply *reply) {
     take_notes(node, reply);
-    if (reply->result || reply->forbidden || !rpc_may_succeed_later(reply))
-        return true;
-    on_no_work(node, reply);
-    return false;
+    if (!reply->reached || reply->login_refused || rpc_node_is_not_ready(reply)) {
+        on_no_work(node, reply);
+        return false;
+    }
+    if (!reply->result && !reply->forbidden && rpc_may_succeed_later(reply) &&
+        ++node->optional_failures <= MOST_OPTIONAL_FAILURES) {
+        call_after(node, FREQUENT_POLL_SECONDS);
+        return false;
+    }
+    return true;
 }
 
 /* False if the node has been given up on. */
@@ -178,7 +186,9 @@ static bool read_survey(struct node *node, const struct rpc_reply *reply) {
     if (usable && node->options->max_rate > 0 && !tells_rate)
         usable = fail(&problem, "The node tells no network hash rate, which --max-rate needs");
     node->upstream->network_rate = node->setting.network_rate;
-    node->next_survey = reply->result ? seconds_now() + (double)node->options->scan_time : INFINITY;
+    node->next_survey = reply->result || reply->code == RPC_INTERNAL_ERROR
+                            ? seconds_now() + (double)node->options->scan_time
+                            : INFINITY;
     if (!usable)
         give_up(node, STATUS_BAD_INPUT, problem.text);
     return usable;
@@ -239,6 +249,7 @@ static void pass_job_on(struct node *node, struct job *job) {
 
 static void start_job(struct node *node, struct job *job) {
     node->waiting_on = 0;
+    node->optional_failures = 0;
     pass_job_on(node, job);
     survey_when_due(node);
     if (node->may_longpoll)
@@ -273,7 +284,7 @@ static void on_trial(void *owner, const struct rpc_reply *reply) {
 
 static bool awaits_rival(const struct node *node, const struct job *job) {
     const double waited = recipient_wait_on(node->recipient, chain_tip_of(job));
-    return waited >= 0 && (waited < RIVAL_AFTER_SECONDS || node->upstream->has_spares);
+    return waited >= 0 && (waited < RIVAL_AFTER_SECONDS || node->upstream->is_stood_in_for);
 }
 
 static void take_job(struct node *node, struct job *job) {
@@ -495,7 +506,10 @@ struct source *node_source_new(struct upstream *upstream, struct recipient *reci
         .upstream = upstream,
         .options = &upstream->options,
         .recipient = recipient,
-        .client = {.version = mode->rpc_version, .access_setting = mode->access_setting},
+        .client = {.version = mode->rpc_version,
+                   .access_setting = mode->access_setting,
+                   .holds_login_back =
+                       mode->may_be_pool && upstream->endpoint.password_is_inherited},
     };
     return &node->source;
 }

@@ -11,6 +11,7 @@ struct recipient {
     const struct upstream *node;
     struct sink *sink;
     struct rpc_client client;
+    bool has_sent;
     verdict_handler *on_verdict;
     void *owner;
 };
@@ -24,7 +25,8 @@ struct parcel {
         struct delivery delivery; /* first, so that a delivery is also its route */
         struct parcel *parcel;
         struct recipient *recipient; /* NULL unless it is being sent there */
-    } routes[MAX_POOLS];             /* in the order of the recipients */
+        bool was_refused;
+    } routes[MAX_POOLS]; /* in the order of the recipients */
     struct parcel *next;
 };
 
@@ -97,15 +99,22 @@ static void tell_verdict(const struct parcel *parcel, const struct recipient *ju
 }
 
 static void on_verdict(struct delivery *delivery, const char *rejection) {
-    const struct route *route = (struct route *)delivery;
+    struct route *route = (struct route *)delivery;
     struct parcel *parcel = route->parcel;
     struct recipient *judge = route->recipient;
     struct problem reason; /* outlives the parcel */
     fail(&reason, "%s", rejection ? rejection : "");
-    found_block_delete_file(&parcel->block);
-    tell_verdict(parcel, judge, rejection);
     const bool is_own = parcel->finder == judge;
-    remove_parcel(judge->outbox, parcel);
+    if (rejection && !found_block_is_for(&parcel->block, &judge->node->endpoint)) {
+        log_line(LOG_WARNING, "%s has rejected %s (%s), which still waits for its own node",
+                 judge->node->endpoint.url, name_of(&parcel->block).text, rejection);
+        stop_route(route);
+        route->was_refused = true;
+    } else {
+        found_block_delete_file(&parcel->block);
+        tell_verdict(parcel, judge, rejection);
+        remove_parcel(judge->outbox, parcel);
+    }
     if (judge->on_verdict)
         judge->on_verdict(judge->owner, rejection && is_own ? reason.text : NULL);
 }
@@ -113,6 +122,10 @@ static void on_verdict(struct delivery *delivery, const char *rejection) {
 static void start_route(struct parcel *parcel, struct recipient *recipient, bool is_repeat) {
     struct route *route = route_to(parcel, recipient);
     recipient->client.version = parcel->block.mode->rpc_version;
+    if (!recipient->has_sent)
+        recipient->client.holds_login_back =
+            parcel->block.mode->may_be_pool && recipient->node->endpoint.password_is_inherited;
+    recipient->has_sent = true;
     recipient->client.access_setting = parcel->block.mode->access_setting;
     *route = (struct route){.delivery = {.block = &parcel->block,
                                          .client = &recipient->client,
@@ -188,6 +201,7 @@ void outbox_remove_node(struct recipient *recipient) {
             log_line(LOG_WARNING, "The node has not answered %s; the next start sends it, from %s",
                      name_of(&parcel->block).text, parcel->block.path);
         stop_route(route);
+        route->was_refused = false;
         if (parcel->finder == recipient) {
             recipient->sink->write_off(recipient->sink, SHARE_UNANSWERED, 1);
             parcel->finder = NULL;
@@ -222,7 +236,7 @@ void recipient_send(struct recipient *recipient, const struct solo_mode *mode,
 void recipient_note_tip(struct recipient *recipient, struct chain_tip tip) {
     FOR_EACH_PARCEL (parcel, recipient->outbox)
         if (parcel->block.mode->sends_whole_block && is_same_tip(parcel->block.tip, tip) &&
-            !route_to(parcel, recipient)->recipient)
+            !route_to(parcel, recipient)->recipient && !route_to(parcel, recipient)->was_refused)
             send_again(parcel, recipient);
 }
 

@@ -1,6 +1,6 @@
 /* The found blocks that have no verdict yet, this run's and earlier ones'. Each is sent to its node
  * until that gives one, whether or not the node is being mined on, and to any other node that shows
- * itself to be on the same chain. */
+ * itself to be on the same chain. Of those others, only an acceptance ends it. */
 #ifndef NADIR_SOLO_OUTBOX_H
 #define NADIR_SOLO_OUTBOX_H
 

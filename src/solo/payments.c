@@ -52,6 +52,19 @@ static bool has_content(const json_t *value) {
     return json_array_size(value) || json_object_size(value) || json_string_length(value);
 }
 
+/* Some forks give a payment both at the top level and under its own key. */
+static bool is_listed_too(const json_t *template, const json_t *payee) {
+    for (size_t i = 0; i < COUNT_OF(payment_keys); i++) {
+        const json_t *field = json_object_get(template, payment_keys[i]);
+        bool found = json_equal(json_object_get(field, "payee"), payee);
+        for (size_t j = 0; j < json_array_size(field); j++)
+            found |= json_equal(json_object_get(json_array_get(field, j), "payee"), payee);
+        if (found)
+            return true;
+    }
+    return false;
+}
+
 /* The template's payments in turn, for each `index` from 0. False past the last. Older forks have
  * one at the top level. */
 static bool find_payment(const json_t *template, size_t index, struct payment *payment) {
@@ -69,9 +82,7 @@ static bool find_payment(const json_t *template, size_t index, struct payment *p
     }
     *payment = (struct payment){"payee", NULL, json_object_get(template, "payee"),
                                 json_object_get(template, "payee_amount")};
-    /* Some forks give the masternode's payment in both forms. */
-    const json_t *masternodes = json_object_get(json_object_get(template, "masternode"), "payee");
-    return index == 0 && has_content(payment->payee) && !json_equal(payment->payee, masternodes);
+    return index == 0 && has_content(payment->payee) && !is_listed_too(template, payment->payee);
 }
 
 /* Forks with nobody to pay may still send the object, with blanks in it. */

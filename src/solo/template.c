@@ -250,8 +250,23 @@ static enum verdict judge(const struct rpc_reply *reply, bool is_repeat) {
         return error_is_verdict(reply) ? VERDICT_REJECTED : VERDICT_NONE;
     if (is_repeat && is_word(reply->result, "duplicate"))
         return VERDICT_ACCEPTED;
+    static const char *const if_behind[] = {"prev-blk-not-found", "bad-prevblk", "inconclusive",
+                                            "duplicate-inconclusive"};
+    for (size_t i = 0; i < COUNT_OF(if_behind); i++)
+        if (is_word(reply->result, if_behind[i]))
+            return VERDICT_LIKELY_REJECTED;
     const bool refused = json_is_false(reply->result) || json_is_string(reply->result);
     return refused ? VERDICT_REJECTED : VERDICT_ACCEPTED;
+}
+
+/* A node that has crashed comes back some blocks behind, and cannot judge ours until it has caught
+ * up. */
+static struct rpc_request inquire(struct inquiry *inquiry, const json_t *tip_height) {
+    if (inquiry->step == 0)
+        return (struct rpc_request){"getblockcount", json_array()};
+    inquiry->is_too_early =
+        json_is_integer(tip_height) && (uint64_t)json_integer_value(tip_height) < inquiry->height;
+    return (struct rpc_request){0};
 }
 
 static bool takes_proposals(const struct job *job) {
@@ -319,6 +334,7 @@ const struct solo_mode template_mode = {
     .trial = trial,
     .read_trial = read_trial,
     .shape_of = shape_of,
+    .inquire = inquire,
     .long_polls = true,
     .sends_whole_block = true,
 };

@@ -53,11 +53,17 @@ struct pool {
 
 static void connect_now(uv_timer_t *timer);
 
+static uint64_t refusals_in_a_row(const struct pool *pool) {
+    return pool->talk->fruitless.refused.shares +
+           (pool->talk->has_accepted ? 0 : pool->habits->refusals);
+}
+
 static void hang_up(struct pool *pool) {
     uv_timer_stop(pool->tick);
     stream_close(&pool->stream);
     if (pool->talk) {
         memcpy(pool->session, pool->talk->session, sizeof pool->session);
+        pool->habits->refusals = refusals_in_a_row(pool);
         conversation_end(pool->talk);
     }
     free(pool->talk);
@@ -127,7 +133,8 @@ static void fail_attempt(struct pool *pool, const char *reason) {
     struct upstream *upstream = pool->upstream;
     log_line(upstream_failure_level(upstream), "Stratum connection %s: %s",
              pool->talk->job ? "interrupted" : "failed", reason);
-    const double pause = upstream_retry(upstream, reason, pool->fruitless);
+    const double pause = upstream_retry(
+        upstream, reason, pool->fruitless || refusals_in_a_row(pool) >= LONGEST_FRUITLESS_RUN);
     end_connection(pool, (struct redirect){0});
     pool->redirects = 0;
     held_expire(&pool->held, pool->sink, seconds_now());

@@ -8,7 +8,6 @@
 
 enum {
     SHARE_WINDOW = 256,
-    LONGEST_FRUITLESS_RUN = 5,
     MOST_UNKNOWN_LOGINS = 3,
     MOST_REFUSALS = 100, /* however quickly they come, as pools ban for some hundreds */
 };
@@ -17,6 +16,7 @@ enum {
 /* A run must also last, since a fast rig has many shares under way at any new block. */
 #define FRUITLESS_SECONDS 30.0
 #define REFUSING_SECONDS 10.0
+#define ROUNDING 1.001
 
 /* Of the share that was sent after that many others. */
 static size_t slot_of(json_int_t earlier) {
@@ -103,7 +103,10 @@ void conversation_verdict(struct conversation *talk, const json_t *answer) {
     note_verdict(&talk->fruitless, share->summary, refusal, talk->now);
     talk->sink->verdict(talk->sink, share->summary, refusal);
     if (talk->factor->is_on) {
-        factor_search_note_verdict(talk->factor, share->summary, refusal);
+        /* If the difficulty has risen since it was sent, it was too late and not too easy. */
+        const bool was_outdated =
+            refusal && talk->difficulty > ROUNDING * share->summary.target_difficulty;
+        factor_search_note_verdict(talk->factor, share->summary, was_outdated ? "stale" : refusal);
         follow_factor(talk);
     }
 }

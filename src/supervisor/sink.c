@@ -86,6 +86,14 @@ static double on_hashrate(struct sink *sink) {
     return scoreboard_rate(((struct supervisor *)sink)->board);
 }
 
+static bool expects_shares(struct sink *sink, uint64_t source_serial) {
+    const struct past_job *past = ((struct supervisor *)sink)->dispatcher.past;
+    for (size_t i = 0; i < PAST_JOBS && past[i].job; i++)
+        if (past[i].suspended && past[i].job->source_serial == source_serial)
+            return true;
+    return false;
+}
+
 void sink_open(struct supervisor *supervisor) {
     supervisor->intake.sink = (struct sink){.job = on_job,
                                             .retarget = on_retarget,
@@ -93,6 +101,7 @@ void sink_open(struct supervisor *supervisor) {
                                             .verdict = on_verdict,
                                             .stop = on_stop,
                                             .hashrate = on_hashrate,
+                                            .expects_shares = expects_shares,
                                             .suspend = on_suspend,
                                             .write_off = on_write_off,
                                             .use_algo = on_use_algo};

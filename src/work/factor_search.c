@@ -89,9 +89,13 @@ static void note_too_low(struct factor_search *search, struct share_summary shar
                          const char *rejection) {
     const double lower = next_factor(search, -1);
     const double rating = rating_in(rejection);
-    const bool is_clear = means_too_low(rejection) && !search->confirmed && lower > 0 &&
-                          (rating == 0 || factor_ratio(share.difficulty, rating) > 0);
-    if (++search->too_low < TELLING_REJECTIONS && !is_clear)
+    unsigned needed = TELLING_REJECTIONS;
+    if (!search->confirmed && lower > 0 && !means_too_low(rejection))
+        needed = 2;
+    else if (!search->confirmed && lower > 0 &&
+             (rating == 0 || factor_ratio(share.difficulty, rating) > 0))
+        needed = 1;
+    if (++search->too_low < needed)
         return;
     if (lower > 0) {
         /* The step may be a mistake, which would cost most of the credit. So once a share is

@@ -28,6 +28,8 @@ struct sink {
     void (*verdict)(struct sink *sink, struct share_summary share, const char *rejection);
     void (*stop)(struct sink *sink, enum status status);
     double (*hashrate)(struct sink *sink);
+    /* Whether a batch of a job with that `source_serial` may still be running. */
+    bool (*expects_shares)(struct sink *sink, uint64_t source_serial);
     /* Hashing must stop, but the jobs may still be valid: shares of theirs are still submitted. */
     void (*suspend)(struct sink *sink);
     /* Every submitted share ends here or in a verdict, at the latest when the source closes. */

@@ -15,7 +15,8 @@ struct pool_habits {
     unsigned refused_greetings;
     double refusals_since;
     bool chokes_on_extras, chokes_on_extranonce; /* it answers those requests with junk */
-    bool logged_in_again;                        /* and it has accepted no share since */
+    uint64_t refusals;    /* of shares, since the last accepted one, on earlier connections */
+    bool logged_in_again; /* and it has accepted no share since */
 };
 
 /* Set the first group, and zero the rest. */
@@ -25,6 +26,8 @@ struct upstream {
     struct endpoint endpoint;
     const char *address; /* that a node's blocks must pay, or NULL */
     bool has_spares;     /* using up -r then ends its turn, and not the run */
+
+    bool is_stood_in_for; /* another is being mined on; kept by the roster */
 
     /* Kept by the source. */
     const char *dialect; /* NULL until the server has shown it */

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from dialects.chains import NO_HASH, SMALL_MODULES
 from dialects.pools import KawPowPool
-from e2e.rig import ON_CPU, needs_simulator, run
+from e2e.rig import ON_CPU, free_port, needs_simulator, run
+from e2e.test_solo import node_with, template
+from interface.client import ask, port_of
 
 from .pool import JudgingPool
 from .watched import UNTIMED, Watched, WithFolder, simulated
@@ -66,6 +68,22 @@ class SimulatedCudaMishaps(WithFolder):
                     )
                     states = [pool["state"] for pool in report["pools"]]
                     self.assertEqual(states, ["down", "down", "mining"])
+
+    def test_a_block_from_a_batch_that_outlasts_its_nodes_turn_is_sent(self):
+        words = ("-a", "sha256d", *UNTIMED, "-i", 13, "--coinbase-addr", "A")
+        card = simulated(1, HANG_MS=2500)
+        words += ("--api-remote", "-b", free_port())
+        with (
+            node_with(lambda _: template(target="00" + "f" * 62)) as node,
+            JudgingPool() as pool,
+            Watched(*words, "-o", node.url, *pool.flags, env=card) as miner,
+        ):
+            miner.device_in("mining")
+            ask(port_of(miner), "switchpool|1\n")
+            miner.wait_for("Switch to pool 1")
+            shares = miner.report_when(lambda report: report["shares"]["found"])["shares"]
+            self.assertEqual(shares["lost"], 0)
+            miner.wait_for("accepted: 1/1")
 
     def test_a_bad_cards_lines_come_ever_more_rarely(self):
         words = ("-a", "sha256d", "--demo", *UNTIMED, "-i", 8, "--max-log-rate", 1)

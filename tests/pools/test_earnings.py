@@ -4,6 +4,7 @@ import functools
 import hashlib
 import math
 import re
+import threading
 import time
 
 from e2e.rig import ON_CPU, run, run_json
@@ -79,6 +80,19 @@ class DifficultyFactors(PoolTest):
         pool.refusal = lambda _: strays.pop() if strays else None
         self.assertRegex(self.settles_on("neoscrypt", pool), "(?s)is now 32.*is now 65536")
 
+    def test_a_rise_in_difficulty_is_no_answer_to_the_easier_share(self):
+        pool = self.keep(FactorPool("blake", 256))
+        pool.difficulty /= 1024
+
+        def raise_it_first(client, request):
+            pool.handlers["mining.submit"] = pool.submit
+            pool.difficulty *= 1024
+            client.notify("mining.set_difficulty", pool.difficulty)
+            pool.submit(client, request)
+
+        pool.handlers["mining.submit"] = raise_it_first
+        self.rig(pool, "-a", "blake").wait_for("is now 256")
+
     def test_f_and_m_turn_the_search_off(self):
         for flag in ("-f", "-m"):
             with self.case(flag):
@@ -127,6 +141,20 @@ class RefusedShares(PoolTest):
                 self.assertEqual(len(pool.times_of("mining.authorize")), 2)
                 pool.refusal = lambda _: None
                 rig.mines_on(pool)
+
+    def test_so_is_one_that_hangs_up_after_a_few_refusals(self):
+        pool, spare = self.pool(), self.pool()
+        pool.refusal = lambda _: "Invalid share"
+
+        def refuse_thrice(client, request):
+            client.shares = getattr(client, "shares", 0) + 1
+            if client.shares <= 3:
+                pool.submit(client, request)
+            if client.shares == 3:
+                threading.Timer(5.5, client.hang_up).start()
+
+        pool.handlers["mining.submit"] = refuse_thrice
+        self.rig(pool, spare).mines_on(spare)
 
     def test_rejects_among_accepted_shares_cost_no_connection(self):
         pool = self.pool()

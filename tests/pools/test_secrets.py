@@ -4,6 +4,8 @@ import json
 import tempfile
 from pathlib import Path
 
+from dialects.chains import SMALL_MODULES, easy
+from dialects.nodes import EthereumNode
 from e2e.rig import ON_CPU, Miner, free_port, run, wait_until
 from e2e.stand_in import RpcError
 from e2e.test_solo import NEVER, node_with, template
@@ -55,6 +57,16 @@ class Passwords(PoolTest):
                 miner = self.miner((), {"pass": SECRET, "pools": [{"url": url} for url in urls]})
                 self.assertEqual(self.password_sent_to(pool, miner), "" if is_node else SECRET)
 
+    def test_a_server_of_eth_getwork_gets_an_inherited_password_only_if_it_asks(self):
+        for login in (None, f"rpc:{SECRET}"):
+            with self.case(login):
+                server = self.keep(EthereumNode("ethash", 1, easy("ethash")))
+                server.login = login
+                words = ("-o", f"http://127.0.0.1:{free_port()}", "-O", f"rpc:{SECRET}")
+                words += ("-a", "ethash", "-o", server.url, "-r", 0, "-b", 0, *ON_CPU)
+                self.keep(Miner(*words, env=SMALL_MODULES)).wait_for("accepted: 2/2")
+                self.assertEqual(server.logins, {login or ""})
+
     def test_logins_before_their_urls_are_refused_where_a_pool_would_get_the_nodes(self):
         pool = self.pool()
         miner = self.miner(("-p", "x", "-o", pool.url, "-p", SECRET, "-o", "http://127.0.0.1:1"))
@@ -73,6 +85,7 @@ class Messages(PoolTest):
             (*pool, f"--pass{SECRET}"),
             (*pool, f"--password:{SECRET}"),
             (*pool, "-p", "my", SECRET),
+            (*pool, "-u", "-p", SECRET),
             (*pool, "-q", f"http://me:{SECRET}@127.0.0.1:1"),
             ("-o", "http://me:my", f"{SECRET}@127.0.0.1:1"),
             ("-o", f"127.0.0.1:1:me:{SECRET}"),

@@ -123,6 +123,33 @@ class FoundBlocks(PoolTest):
                 self.assertEqual(blocks_sent_to(spare), blocks_sent_to(dying)[:is_taken])
                 self.assertEqual(len(self.saved()), not is_taken)
 
+    def test_a_spares_refusal_does_not_end_it(self):
+        def answer(_):
+            if not blocks_sent_to(spare):
+                raise HttpError(503, b"")
+            time.sleep(0.2)
+
+        node = self.node(submitblock=answer)
+        spare = self.node(in_turn(template(target=NEVER)), lambda _: "bad-cb-payee")
+        miner = self.miner(*flags(node), "-o", spare.url)
+        miner.wait_for("accepted: 1/1")
+        self.assertIn("still waits for its own node", miner.log)
+
+    def test_with_a_dead_spare_the_rig_mines_on_the_node(self):
+        node = self.node(submitblock=in_turn(RpcError(-32603, "busy")))
+        rig = self.rig(*flags(node), self.pool(up=False))
+        rig.until(lambda: len(set(blocks_sent_to(node))) > 1)
+
+    def test_a_node_that_is_behind_its_chain_has_given_no_verdict(self):
+        for word, tip, verdict in [
+            ("prev-blk-not-found", 997, "accepted: 1/1"),
+            ("duplicate-inconclusive", 999, "accepted: 1/1"),
+            ("prev-blk-not-found", 1000, "accepted: 0/1"),
+        ]:
+            with self.case((word, tip)):
+                node = self.node(submitblock=in_turn(word, None), getblockcount=in_turn(tip))
+                self.assertIn(verdict, run(*flags(node), "--shares-limit", 1).stdout)
+
     def test_the_next_start_sends_it_however_the_run_ended(self):
         for ending in (signal.SIGKILL, signal.SIGTERM, signal.SIGINT):
             with self.case(ending):

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from e2e.rig import ON_CPU, Miner, run, wait_until
-from e2e.stand_in import RpcError, StandInNode
+from e2e.stand_in import HttpError, RpcError, StandInNode
 from e2e.test_solo import NEVER, SCRIPT, flags, in_turn, merkle_root, node_with, sha256d, template
 from pools.rig import PoolTest
 
@@ -111,6 +111,11 @@ class Payments(Nodes):
                 [(4, script_of("m"))],
             ),
             (
+                "both forms, one a list",
+                {"masternode": [payment("m", 4)], "payee": "m", "payee_amount": 4},
+                [(4, script_of("m"))],
+            ),
+            (
                 "nobody",
                 {
                     "masternode": {},
@@ -190,6 +195,12 @@ class Trials(Nodes):
             self.node(template(), decoderawtransaction=lambda _: {"vin": []}), "Peercoin"
         )
         self.mined_block(self.node(template(), decoderawtransaction=lambda _: {"vin": [{}]}))
+
+    def test_a_call_that_is_not_needed_may_fail(self):
+        for failure in (RpcError(-32603, "oops"), HttpError(404, b"")):
+            with self.case(failure):
+                broken = dict.fromkeys(("getmininginfo", "decoderawtransaction"), in_turn(failure))
+                self.mined_block(self.node(template(), **broken))
 
     def test_a_spare_is_mined_on_until_the_nodes_blocks_can_be_built(self):
         verdict = ["bad-cb-payee"]

@@ -57,7 +57,7 @@ TEST(a_login_goes_to_the_latest_pool_and_those_after_it) {
     parse("-o a -o b -u me", "{}");
     assert_pools("a - -, b me -");
     parse("-o http://me:p%40ss@a -o b -o you:y@c:1 -p z", "{}");
-    assert_pools("http://me:p%40ss@a me p@ss, b me -, you:y@c:1 you z");
+    assert_pools("http://me:p%40ss@a me p@ss, b - -, you:y@c:1 you z");
     parse("-o stratum+tcp://me:p%40ss@a:1 -o b", "{}");
     assert_pools("stratum+tcp://me:p%40ss@a:1 me p@ss, b me p@ss");
 }
@@ -83,6 +83,9 @@ TEST(no_pool_inherits_what_is_or_may_be_a_nodes_password) {
         {"-o a", "{'url': 'http://n', 'userpass': 'me:S'}", "a me -, http://n me S"},
         {"-p S", "{'pools': [{'url': 'http://n'}, {'url': 'a'}]}", "http://n - S, a - -"},
         {"-p S -o a -o http://n", "{}", "a - -, http://n - S"},
+        {"-p c=S -o http://n -o a", "{}", "http://n - c=S, a - -"},
+        {"", "{'url': 'a', 'pass': 'S', 'pools': [{'url': 'http://n'}]}", "a - -, http://n - S"},
+        {"-o a -u W -o http://n -u rpc -o b", "{}", "a W -, http://n rpc -, b W -"},
         {"-o ?n -p S -o a", "{}", "?n - -, a - -"},
         {"-o a -p P -o http://n -p S -o b -o http://m", "{}",
          "a - P, http://n - S, b - P, http://m - S"},
