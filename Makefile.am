@@ -33,5 +33,5 @@ clean-local: clean-kit
 .PHONY: $(PHONY_TARGETS)
 
 # Pattern rules, which automake cannot read and passes to make.
--include $(srcdir)/algos/variants.mk $(srcdir)/tests/rules.mk
+-include $(srcdir)/algos/variants.mk $(srcdir)/src/rules.mk $(srcdir)/tests/rules.mk
 -include $(srcdir)/algos/dag/rules.mk $(srcdir)/algos/chain/rules.mk

@@ -1,22 +1,15 @@
+# Every C file in these folders is part of the host, so a new one needs no line here.
+HOST_FOLDERS = compat src/algo src/base src/cli/commands src/cli/options src/devices src/job \
+	src/monitor src/pool src/pool/transport src/protocol src/protocol/core src/protocol/parts \
+	src/supervisor src/worker
+HOST_OBJECTS = $(patsubst $(srcdir)/%.c,%.host.o,$(wildcard $(HOST_FOLDERS:%=$(srcdir)/%/*.c)))
+
 noinst_LIBRARIES += libhost.a
 libhost_a_SOURCES =
-include compat/Makefile.inc
-include src/algo/Makefile.inc
-include src/api/Makefile.inc
-include src/base/Makefile.inc
-include src/commands/Makefile.inc
-include src/devices/Makefile.inc
-include src/manual/Makefile.inc
-include src/monitor/Makefile.inc
-include src/net/Makefile.inc
-include src/options/Makefile.inc
-include src/pools/Makefile.inc
+libhost_a_LIBADD = $(HOST_OBJECTS)
+libhost_a_DEPENDENCIES = $(HOST_OBJECTS)
+include src/cli/manual/Makefile.inc
 include src/selftest/Makefile.inc
-include src/solo/Makefile.inc
-include src/stratum/Makefile.inc
-include src/supervisor/Makefile.inc
-include src/work/Makefile.inc
-include src/worker/Makefile.inc
 
 # Objects that algos/variants.mk makes.
 SELFTEST_OBJECTS = $(patsubst %,src/selftest/core_lanes.%.o,$(CPU_VARIANTS) $(AES_VARIANTS))
@@ -32,6 +25,7 @@ nadir_SOURCES = src/main.c
 nadir_LDADD = $(SELFTEST_OBJECTS) $(HOST_LDADD)
 nadir_DEPENDENCIES = $(SELFTEST_OBJECTS) libhost.a libkit.a $(REDUCE_LIBRARY)
 
-CLEANFILES += src/selftest/*.o src/selftest/*.d src/selftest/*.fatbin src/selftest/*.fatbin.inc
-EXTRA_DIST += src/selftest/core_kernels.cu src/selftest/core_lanes.c \
-	$(srcdir)/src/*/*.h $(srcdir)/compat/*.h
+CLEANFILES += $(HOST_FOLDERS:%=%/*.host.[od]) \
+	src/selftest/*.o src/selftest/*.d src/selftest/*.fatbin src/selftest/*.fatbin.inc
+EXTRA_DIST += $(wildcard $(HOST_FOLDERS:%=$(srcdir)/%/*.[ch])) $(srcdir)/src/selftest/*.h \
+	src/monitor/page.html src/rules.mk src/selftest/core_kernels.cu src/selftest/core_lanes.c

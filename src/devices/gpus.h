@@ -2,7 +2,7 @@
 #ifndef NADIR_DEVICES_GPUS_H
 #define NADIR_DEVICES_GPUS_H
 
-#include "src/options/options.h"
+#include "src/cli/options/options.h"
 
 struct gpu_info {
     char name[96];

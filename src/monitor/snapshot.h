@@ -5,7 +5,7 @@
 
 #include "compat/sensors.h"
 #include "src/devices/plan.h"
-#include "src/work/standing.h"
+#include "src/job/share_stats.h"
 
 enum { RECENT_SCANS = 50, RATE_POINTS = 720, RATE_POINT_SECONDS = 5 };
 

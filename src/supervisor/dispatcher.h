@@ -2,7 +2,7 @@
 #ifndef NADIR_SUPERVISOR_DISPATCHER_H
 #define NADIR_SUPERVISOR_DISPATCHER_H
 
-#include "src/work/ledger.h"
+#include "src/job/nonce_allocator.h"
 #include "src/worker/messages.h"
 
 enum { LIVE_JOBS = 32, PAST_JOBS = 8 };

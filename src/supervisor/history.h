@@ -2,7 +2,7 @@
 #ifndef NADIR_SUPERVISOR_HISTORY_H
 #define NADIR_SUPERVISOR_HISTORY_H
 
-#include "src/supervisor/crew.h"
+#include "src/supervisor/worker.h"
 
 /* Zero is an empty one. Both arrays are rings. */
 struct history {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "src/work/target.h"
+#include "src/job/target.h"
 
 /* The batches have stopped when none has come for this long, and for several times the last one's.
  */

@@ -2,7 +2,7 @@
 #ifndef NADIR_SUPERVISOR_REPORTS_H
 #define NADIR_SUPERVISOR_REPORTS_H
 
-#include "src/supervisor/crew.h"
+#include "src/supervisor/worker.h"
 
 void on_report(struct worker_process *process, const struct report *report);
 

@@ -3,9 +3,9 @@
 #define NADIR_SUPERVISOR_SCOREBOARD_H
 
 #include "src/devices/plan.h"
+#include "src/job/share_stats.h"
+#include "src/job/source.h"
 #include "src/supervisor/meter.h"
-#include "src/work/source.h"
-#include "src/work/standing.h"
 
 /* Zero, with `plan` set, is an empty one. */
 struct scoreboard {

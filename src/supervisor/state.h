@@ -3,11 +3,11 @@
 #define NADIR_SUPERVISOR_STATE_H
 
 #include "src/devices/sensor_watch.h"
-#include "src/supervisor/crew.h"
 #include "src/supervisor/dispatcher.h"
+#include "src/supervisor/group.h"
 #include "src/supervisor/history.h"
-#include "src/supervisor/sink.h"
 #include "src/supervisor/supervisor.h"
+#include "src/supervisor/worker.h"
 
 /* DRAINING: the time is up, and the last shares wait for their verdicts. */
 enum phase { STARTING, MINING, DRAINING, STOPPING };

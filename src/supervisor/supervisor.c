@@ -4,17 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/api/api.h"
 #include "src/base/clock.h"
 #include "src/base/log.h"
 #include "src/base/log_queue.h"
+#include "src/monitor/api.h"
 #include "src/monitor/http.h"
-#include "src/supervisor/bulletin.h"
-#include "src/supervisor/feeding.h"
+#include "src/supervisor/assign.h"
 #include "src/supervisor/heat.h"
 #include "src/supervisor/overseer.h"
 #include "src/supervisor/signals.h"
 #include "src/supervisor/state.h"
+#include "src/supervisor/status_log.h"
 
 enum { TICK_MS = 50 };
 #define LAST_VERDICT_SECONDS 2.0

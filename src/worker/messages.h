@@ -4,7 +4,7 @@
 #define NADIR_WORKER_MESSAGES_H
 
 #include "src/devices/gpus.h"
-#include "src/work/source.h"
+#include "src/job/source.h"
 
 #define WORKER_ARGUMENT "--internal-worker"
 enum { WORKER_SOCKET = 3, MAX_NAME_BYTES = 64 };

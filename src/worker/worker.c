@@ -13,8 +13,8 @@
 #include "src/algo/catalog.h"
 #include "src/algo/choose.h"
 #include "src/base/clock.h"
-#include "src/worker/settle.h"
 #include "src/worker/tuning.h"
+#include "src/worker/verify.h"
 
 /* Short enough that little is hashed on stale work, long enough that launches cost nothing. On a
  * GPU a batch is two launches, so that what is in flight when a job ends is one batch at most. */

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/api/answer.h"
+#include "src/monitor/api_commands.h"
 
 static struct snapshot rig = {
     .algo = "sha256d", .device_count = 2, .pool_count = 2, .scan_count = RECENT_SCANS};

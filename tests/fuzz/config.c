@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/options/config.h"
+#include "src/cli/options/config.h"
 
 enum { MAX_WORDS = 32 };
 

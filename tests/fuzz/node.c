@@ -1,8 +1,8 @@
 /* An input is a digit that picks the solo mode, and then a node's replies, one a line. A line's
  * first character says which of the calls in progress it answers, whether the timers run out before
  * it, and whether a block is found after it. */
-#include "src/solo/node.h"
 #include "compat/files.h"
+#include "src/pool/node_link.h"
 #include "tests/fuzz/tally.h"
 
 enum { WHICH_CALL = 3, FINDS_BLOCK = 4, TIME_PASSES = 8, HTTP_OK = 200 };

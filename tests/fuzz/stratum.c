@@ -1,7 +1,7 @@
 /* An input is a digit that picks the dialect, and then what a pool sends. A share is submitted
  * after every line. */
-#include "src/stratum/greetings.h"
-#include "src/stratum/held.h"
+#include "src/pool/dialect_cache.h"
+#include "src/pool/held_shares.h"
 #include "tests/fuzz/tally.h"
 
 enum { SECONDS_PER_LINE = 11 };

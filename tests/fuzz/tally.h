@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "src/algo/catalog.h"
-#include "src/work/source.h"
+#include "src/job/source.h"
 
 static struct tally {
     struct sink sink;

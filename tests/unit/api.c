@@ -1,6 +1,6 @@
 /* The TCP API without sockets: bytes in, bytes out. */
-#include "src/api/answer.h"
-#include "src/api/records.h"
+#include "src/monitor/api_commands.h"
+#include "src/monitor/api_records.h"
 #include "tests/unit/unit.h"
 
 static struct snapshot rig;

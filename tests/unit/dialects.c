@@ -2,8 +2,8 @@
  * and targets and difficulties from Python's exact fractions. */
 #include <math.h>
 
-#include "src/stratum/conversation.h"
-#include "src/stratum/greetings.h"
+#include "src/pool/dialect_cache.h"
+#include "src/protocol/core/stratum_session.h"
 #include "tests/unit/unit.h"
 
 /* Ravencoin's block 1220400. */

@@ -1,8 +1,8 @@
 /* The values that flags and config files give. */
 #include "tests/unit/unit.h"
 
-#include "src/options/config.h"
-#include "src/pools/passwords.h"
+#include "src/cli/options/config.h"
+#include "src/pool/passwords.h"
 
 static struct options options;
 

@@ -1,8 +1,8 @@
 #include <openssl/sha.h>
 
 #include "src/base/log.h"
+#include "src/job/target.h"
 #include "src/supervisor/meter.h"
-#include "src/work/target.h"
 #include "tests/unit/unit.h"
 
 TEST(the_recent_rate_follows_a_change_and_falls_to_zero) {

@@ -1,6 +1,6 @@
 /* The exchange is the one in Stratum's own documentation, whose share solved a testnet block. */
-#include "src/stratum/dialect.h"
-#include "src/stratum/held.h"
+#include "src/pool/held_shares.h"
+#include "src/protocol/core/dialect.h"
 #include "tests/unit/unit.h"
 
 #define LOGIN_ANSWERS \

@@ -1,4 +1,4 @@
-#include "src/work/target.h"
+#include "src/job/target.h"
 #include "tests/unit/unit.h"
 
 /* The examples of the Bitcoin wiki's "Difficulty" page. */

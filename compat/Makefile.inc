@@ -1,5 +1,0 @@
-libhost_a_SOURCES += \
-	compat/cpu.c \
-	compat/files.c \
-	compat/process.c \
-	compat/system_log.c

@@ -1,0 +1,89 @@
+/* --benchmark, of one algorithm or of each in turn. */
+#include <stdlib.h>
+#include <strings.h>
+
+#include "src/algo/catalog.h"
+#include "src/base/log.h"
+#include "src/cli/commands/builtin_work.h"
+#include "src/cli/commands/commands.h"
+#include "src/supervisor/supervisor.h"
+
+enum { DEFAULT_SECONDS_EACH = 5 };
+
+static void print_device(const struct algo *algo, const struct device *device,
+                         const struct meter *meter) {
+    print_json(json_pack("{s:s, s:s, s:i, s:s?, s:I, s:f, s:f}", "algo", algo->module.name,
+                         "backend", backend_name(device->backend), "device", device->ordinal,
+                         "name", device->name, "hashes", (json_int_t)meter->last.hashes, "seconds",
+                         meter_seconds(meter), "hashrate", meter_average_rate(meter)));
+}
+
+/* Adds each device's rate to `total`. */
+static enum status measure(const struct options *options, const struct algo *algo, double *total) {
+    struct plan plan;
+    struct scoreboard board = {.plan = &plan};
+    struct source *source = builtin_source_new(algo, options, false);
+    enum status status = plan_devices(&plan, options, algo);
+    if (status == STATUS_OK)
+        status = detach_if_asked(options) ? supervise(options, algo, source, &board)
+                                          : STATUS_CANNOT_START;
+    free(source);
+    for (unsigned i = 0; status == STATUS_OK && i < plan.count; i++) {
+        *total += meter_average_rate(&board.meters[i]);
+        if (options->json)
+            print_device(algo, &plan.devices[i], &board.meters[i]);
+    }
+    return status;
+}
+
+enum status command_benchmark(const struct options *options, const struct algo *algo) {
+    double total = 0;
+    const enum status status = measure(options, algo, &total);
+    if (status != STATUS_OK)
+        return status;
+    log_line(LOG_NOTICE, "Benchmark: %s", format_rate(total).text);
+    if (!options->json && log_flush())
+        fprintf(stderr, "%.0f\n", total); /* where wrappers of ccminer read it */
+    return STATUS_OK;
+}
+
+bool means_every_algo(const char *name) {
+    return !name || strcasecmp(name, "all") == 0 || strcasecmp(name, "auto") == 0;
+}
+
+static void print_table(const struct catalog *catalog, const double *rates) {
+    print_line("%-14s %16s", "Algorithm", "Hash rate");
+    for (size_t i = 0; i < catalog->count; i++)
+        print_line("%-14s %16s", catalog->algos[i].module.name,
+                   rates[i] > 0 ? format_rate(rates[i]).text : "failed");
+}
+
+enum status command_benchmark_all(const struct options *options) {
+    struct options each = *options;
+    each.time_limit = options->time_limit > 0 ? options->time_limit : DEFAULT_SECONDS_EACH;
+    each.api_bind.port = each.http_bind.port = 0; /* they describe one run */
+    each.height.given = each.background = false;
+    if (!detach_if_asked(options))
+        return STATUS_CANNOT_START;
+
+    struct catalog catalog;
+    catalog_load(&catalog);
+    if (catalog.count == 0) {
+        refuse("no modules were found (see NADIR_MODULE_PATH)");
+        return STATUS_CANNOT_START;
+    }
+    double *rates = allocated(calloc(catalog.count, sizeof *rates));
+    enum status first_failure = STATUS_OK;
+    for (size_t i = 0; i < catalog.count; i++) {
+        log_line(LOG_NOTICE, "Algorithm %zu of %zu: %s", i + 1, catalog.count,
+                 catalog.algos[i].module.name);
+        const enum status status = measure(&each, &catalog.algos[i], &rates[i]);
+        if (first_failure == STATUS_OK)
+            first_failure = status;
+    }
+    if (!options->json)
+        print_table(&catalog, rates);
+    free(rates);
+    catalog_free(&catalog);
+    return first_failure;
+}

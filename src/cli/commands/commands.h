@@ -1,0 +1,34 @@
+/* What the command line asked for. Each reports its own failures. */
+#ifndef NADIR_CLI_COMMANDS_COMMANDS_H
+#define NADIR_CLI_COMMANDS_COMMANDS_H
+
+#include "src/algo/algo.h"
+#include "src/base/status.h"
+#include "src/cli/options/options.h"
+
+enum status command_mine(const struct options *options, const struct algo *algo);
+enum status command_demo(const struct options *options, const struct algo *algo);
+enum status command_benchmark(const struct options *options, const struct algo *algo);
+enum status command_check_pool(const struct options *options, const struct algo *algo);
+enum status command_hash(const struct options *options, const struct algo *algo);
+enum status command_scan(const struct options *options, const struct algo *algo);
+
+/* Whether `name`, which may be NULL, asks a benchmark for all of them. */
+bool means_every_algo(const char *name);
+/* Goes on after one that fails, and returns the first such status. */
+enum status command_benchmark_all(const struct options *options);
+enum status command_selftest(const struct options *options);
+enum status command_cpu_test(const struct options *options);
+enum status command_list_algos(const struct options *options);
+enum status command_list_gpus(const struct options *options);
+
+/* With -B only a child returns, so call this after all that could refuse the input. */
+bool detach_if_asked(const struct options *options);
+
+/* Reads hex as people paste it: with 0x, spaces or line breaks. Refuses any other length. */
+bool read_hex_argument(const char *flag, const char *text, uint8_t *out, size_t length);
+/* Reads the header of --hash or --scan. With epochs that is a header hash, which needs --height. */
+bool read_header_argument(const char *flag, const struct options *options, const struct algo *algo,
+                          uint8_t header[NADIR_MAX_HEADER_BYTES]);
+
+#endif

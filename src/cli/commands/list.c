@@ -1,0 +1,67 @@
+/* --list-algos and -n. */
+#include "src/algo/catalog.h"
+#include "src/algo/choose.h"
+#include "src/algo/features.h"
+#include "src/base/log.h"
+#include "src/cli/commands/commands.h"
+#include "src/devices/plan.h"
+
+static json_t *variants_of(const struct algo *algo, enum nadir_backend backend) {
+    json_t *names = json_array();
+    for (size_t i = 0; i < algo->engine_count; i++)
+        if (engine_fits(&algo->engines[i], backend, NULL))
+            json_array_append_new(names, json_string(algo->engines[i].name));
+    return names;
+}
+
+static void print_algo_json(const struct algo *algo) {
+    json_t *aliases = json_array();
+    json_t *backends = json_array();
+    for (const char *const *alias = algo->module.aliases; *alias; alias++)
+        json_array_append_new(aliases, json_string(*alias));
+    for (enum nadir_backend backend = NADIR_BACKEND_CPU; backend <= NADIR_BACKEND_CUDA; backend++)
+        if (algo_has_backend(algo, backend))
+            json_array_append_new(backends, json_string(backend_name(backend)));
+    print_json(json_pack("{s:s, s:o, s:o, s:o, s:o}", "name", algo->module.name, "aliases", aliases,
+                         "backends", backends, "cpu_variants", variants_of(algo, NADIR_BACKEND_CPU),
+                         "cuda_variants", variants_of(algo, NADIR_BACKEND_CUDA)));
+}
+
+static void print_algo(const struct algo *algo) {
+    printf("%-12s", algo->module.name);
+    for (size_t i = 0; i < algo->engine_count; i++)
+        if (cpu_has(algo->engines[i].cpu_features))
+            printf(" %s", algo->engines[i].name);
+    for (const char *const *alias = algo->module.aliases; *alias; alias++)
+        printf("%s%s", alias == algo->module.aliases ? "; also named " : ", ", *alias);
+    putchar('\n');
+}
+
+enum status command_list_algos(const struct options *options) {
+    struct catalog catalog;
+    catalog_load(&catalog);
+    for (size_t i = 0; i < catalog.count; i++)
+        (options->json ? print_algo_json : print_algo)(&catalog.algos[i]);
+    const bool any = catalog.count > 0 || refuse("no modules were found (see NADIR_MODULE_PATH)");
+    catalog_free(&catalog);
+    return any ? STATUS_OK : STATUS_CANNOT_START;
+}
+
+enum status command_list_gpus(const struct options *options) {
+    struct gpu_list list;
+    gpus_probe(&list);
+    if (list.count == 0)
+        refuse("no GPU is usable: %s", list.why_none.text);
+    for (int i = 0; i < list.count; i++) {
+        const struct gpu_info *gpu = &list.gpus[i];
+        if (options->json)
+            print_json(json_pack("{s:i, s:s, s:i, s:i, s:s}", "device", i, "name", gpu->name, "sm",
+                                 10 * gpu->major + gpu->minor, "sm_count", gpu->sm_count, "pci",
+                                 gpu->pci_address));
+        else /* on stderr, where wrappers of ccminer read it */
+            fprintf(stderr, "GPU #%d: SM %d.%d %s @ %d MHz (MEM %d) at %s\n", i, gpu->major,
+                    gpu->minor, gpu->name, gpu->clock_khz / 1000, gpu->memory_clock_khz / 1000,
+                    gpu->pci_address);
+    }
+    return STATUS_OK;
+}

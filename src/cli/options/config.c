@@ -1,0 +1,270 @@
+#include "src/cli/options/config.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "src/cli/options/json_text.h"
+#include "src/cli/options/spelling.h"
+#include "src/cli/options/values.h"
+
+enum { MAX_CONFIG_BYTES = 1 << 20 };
+
+/* The top level of the file, or one of its pools. */
+struct section {
+    struct reading *reading;
+    const char *path;
+    char name[16]; /* what stands before its keys in a message */
+    struct pool_options *pool;
+    bool yields_login, yields_rest; /* whether flags of a pool on the command line override it */
+};
+
+static bool is_login(const struct flag *flag) {
+    return flag == flag_named("user") || flag == flag_named("pass");
+}
+
+/* These pass from the top level, or from a command line with no -o, to every pool. */
+static bool is_for_all_pools(const struct flag *flag) {
+    return is_login(flag) || flag->parse == parse_userpass || flag == flag_named("coinbase-addr");
+}
+
+static const struct flag *overriding_flag(const struct section *section, const struct flag *key) {
+    if (!key->parse || key == flag_named("url") ||
+        (key->of_pool && !(is_for_all_pools(key) ? section->yields_login : section->yields_rest)))
+        return NULL;
+    FOR_EACH_FLAG (flag)
+        if (section->reading->on_command_line[flag - flags] && flag->parse &&
+            ((flag->of_pool == key->of_pool && flag->field == key->field) ||
+             (flag->parse == parse_userpass && is_login(key))))
+            return flag;
+    return NULL;
+}
+
+static bool set(const struct section *section, const struct flag *flag, const char *key,
+                const char *text) {
+    struct reading *reading = section->reading;
+    const char *colon = text && flag->parse == parse_userpass ? strchr(text, ':') : NULL;
+    if (colon) {
+        char *user = reading_keep(reading, text);
+        user[colon - text] = '\0';
+        return set(section, flag_named("user"), key, user) &&
+               set(section, flag_named("pass"), key, colon + 1);
+    }
+    char label[sizeof(struct problem) / 2];
+    snprintf(label, sizeof label, "%s: \"%s%s\"", section->path, section->name, key);
+    const struct flag *winner = overriding_flag(section, flag);
+    if (!winner)
+        return reading_set(reading, flag, label, text, section->pool);
+    reading_warn(reading, "%s is overridden by --%s on the command line", label, winner->name);
+    return true;
+}
+
+static bool refuse_key(const struct section *section, const char *key, const char *why) {
+    return fail(section->reading->problem, "%s: \"%s%.*s\": %s", section->path, section->name,
+                MAX_NAME_LENGTH, key, why);
+}
+
+static const struct flag *flag_of_pool_key(const char *key) {
+    if (strcmp(key, pool_timeout_key.name) == 0)
+        return &pool_timeout_key;
+    char name[64];
+    snprintf(name, sizeof name, "pool-%s", key);
+    const struct flag *flag = flag_named(name) ? flag_named(name) : flag_named(key);
+    return flag && flag->of_pool ? flag : NULL;
+}
+
+static bool refuse_unknown(const struct section *section, const char *key) {
+    const bool in_pool = *section->name;
+    const struct flag *nearest = flag_nearest(key, in_pool);
+    struct problem why;
+    if (strcasecmp(key, "tls") == 0 || strcasecmp(key, "ssl") == 0)
+        fail(&why, "there is no such key; for TLS, \"url\" begins with stratum+ssl://");
+    else if (in_pool && flag_named(key))
+        fail(&why, "a pool has no such key; it belongs at the top level");
+    else if (!in_pool && flag_of_pool_key(key))
+        fail(&why, "there is no such key at the top level; it belongs in one of \"pools\"");
+    else if (!in_pool && strncasecmp(key, "pool", 4) == 0 && strlen(key) <= strlen("pools"))
+        fail(&why, "there is no such key; the nearest are \"pools\" and \"url\"");
+    else
+        fail(&why, "there is no such key; the nearest is \"%s\". A note's key begins with _",
+             in_pool ? pool_key_of(nearest) : nearest->name);
+    return refuse_key(section, key, why.text);
+}
+
+/* An empty proxy turns all_proxy off. */
+static bool may_be_empty(const struct flag *flag) {
+    return is_login(flag) || flag == flag_named("proxy");
+}
+
+/* Templates leave blanks, which are the same as no key. */
+static bool read_blank(const struct section *section, const struct flag *flag, const char *key) {
+    if (flag->is_safeguard)
+        return refuse_key(section, key, "it is empty; fill it in, or take the key out");
+    reading_warn(section->reading, "%s: \"%s%s\" is empty, so it has its default", section->path,
+                 section->name, key);
+    return true;
+}
+
+static bool read_switch(const struct section *section, const struct flag *flag, const char *key,
+                        char *text) {
+    bool on;
+    struct problem unused;
+    if (!parse_truth(flag, text, &on, &unused))
+        return refuse_key(section, key, "it needs true or false");
+    return !on || set(section, flag, key, NULL);
+}
+
+/* NULL for what has no form on a command line. A fraction would lose its zeros as a login. */
+static char *value_as_text(struct reading *reading, const struct flag *flag, const json_t *value) {
+    char number[32];
+    if (json_is_string(value))
+        return reading_keep(reading, json_string_value(value));
+    if (json_is_integer(value))
+        snprintf(number, sizeof number, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    else if (json_is_real(value) && flag->parse != parse_text)
+        snprintf(number, sizeof number, "%.15g", json_real_value(value));
+    else if (json_is_boolean(value) && (!flag->argument || flag->parse == parse_truth))
+        snprintf(number, sizeof number, "%d", json_is_true(value));
+    else
+        return NULL;
+    return reading_keep(reading, number);
+}
+
+static const char *what_it_needs(const struct flag *flag) {
+    if (!flag->argument)
+        return "it needs true or false";
+    if (strcmp(flag->argument, "LIST") == 0)
+        return "it needs a list in one pair of quotes, with commas between";
+    return flag->parse == parse_text ? "it needs one text, in quotes"
+                                     : "it needs one number, or a text in quotes";
+}
+
+static bool read_member(const struct section *section, const struct flag *flag, const char *key,
+                        const json_t *value) {
+    if (!flag)
+        return *key == '_' || refuse_unknown(section, key);
+    if (flag->parse == parse_config)
+        return refuse_key(section, key, "one file cannot name another");
+    if (!flag->parse) /* one of ccminer's that is ignored, whatever its value */
+        return json_is_false(value) || set(section, flag, key, NULL);
+    char *text = value_as_text(section->reading, flag, value);
+    if (!text)
+        return refuse_key(section, key, what_it_needs(flag));
+    if (!*text && !may_be_empty(flag))
+        return read_blank(section, flag, key);
+    return flag->argument ? set(section, flag, key, text) : read_switch(section, flag, key, text);
+}
+
+/* Flags of a pool that came with no -o are in the first place, and are meant for the file's pools:
+ * a login or an address for all of them, and the rest for the first. */
+static bool add_pool(struct section *section) {
+    struct reading *reading = section->reading;
+    const struct pool_options *first = reading->options->pools;
+    section->pool = reading_add_pool(reading);
+    section->yields_login = !reading->has_url_flag;
+    section->yields_rest = section->pool == first;
+    if (section->pool && overriding_flag(section, flag_named("user"))) {
+        section->pool->user = first->user;
+        section->pool->user_is_common = true;
+    }
+    if (section->pool && overriding_flag(section, flag_named("coinbase-addr")))
+        section->pool->coinbase_address = first->coinbase_address;
+    if (section->pool && overriding_flag(section, flag_named("pass"))) {
+        section->pool->password = first->password;
+        section->pool->password_is_common = true;
+    }
+    return section->pool != NULL;
+}
+
+static bool read_pool(struct reading *reading, const char *path, size_t index, json_t *object) {
+    struct section section = {.reading = reading, .path = path};
+    snprintf(section.name, sizeof section.name, "pools[%u].", (unsigned)index % MAX_POOLS);
+    if (!json_is_object(object))
+        return fail(reading->problem,
+                    "%s: pools[%zu] must be an object, such as {\"url\": \"...\"}", path, index);
+    if (!add_pool(&section))
+        return false;
+    const char *key;
+    json_t *value;
+    json_object_foreach (object, key, value)
+        if (!read_member(&section, flag_of_pool_key(key), key, value))
+            return false;
+    return section.pool->url ||
+           fail(reading->problem, "%s: pools[%zu] has no \"url\"", path, index);
+}
+
+static bool read_top_level(struct reading *reading, const char *path, json_t *object) {
+    struct section top = {reading, path, "", reading->options->pools, true, true};
+    const bool has_url = json_string_length(json_object_get(object, "url")) > 0;
+    if (has_url && !add_pool(&top))
+        return false;
+    /* Its login and address are also those of every pool that has no other. */
+    struct section login = top;
+    login.pool = &reading->shared_login;
+
+    const char *key;
+    json_t *value;
+    json_object_foreach (object, key, value) {
+        /* ccminer's own sample has "protocol", though it does not read it. */
+        const struct flag *flag = flag_named(strcmp(key, "protocol") == 0 ? "protocol-dump" : key);
+        if (flag == flag_named("url") && !json_is_string(value))
+            return refuse_key(&top, key, "it needs one URL, in quotes; several go under \"pools\"");
+        if (strcmp(key, "pools") != 0 &&
+            !read_member(flag && is_for_all_pools(flag) ? &login : &top, flag, key, value))
+            return false;
+    }
+    if (has_url && login.pool->user) {
+        top.pool->user = login.pool->user;
+        top.pool->user_is_common = true;
+    }
+    if (has_url && login.pool->password) {
+        top.pool->password = login.pool->password;
+        top.pool->password_is_common = !is_node_url(top.pool->url);
+    }
+    if (has_url && login.pool->coinbase_address)
+        top.pool->coinbase_address = login.pool->coinbase_address;
+    return true;
+}
+
+static bool read_object(struct reading *reading, const char *path, json_t *object) {
+    const unsigned pools_of_flags = reading->options->pool_count;
+    reading->has_url_flag = pools_of_flags > 0;
+    json_t *pools = json_object_get(object, "pools");
+    if (!json_is_object(object))
+        return fail(reading->problem, "%s must hold one JSON object, in { and }", path);
+    if (pools && !json_is_array(pools))
+        return fail(reading->problem, "%s: \"pools\" must be an array, in [ and ]", path);
+    if (!read_top_level(reading, path, object))
+        return false;
+    for (size_t i = 0; i < json_array_size(pools); i++)
+        if (!read_pool(reading, path, i, json_array_get(pools, i)))
+            return false;
+    if (reading->has_url_flag && reading->options->pool_count > pools_of_flags)
+        reading_warn(reading, "%s: its pools are spares, after those of -o", path);
+    return true;
+}
+
+bool read_config(struct reading *reading, const char *path, const uint8_t *data, size_t length) {
+    json_t *object = parse_json_text(reading, path, data, length);
+    const bool read = object && read_object(reading, path, object);
+    json_decref(object);
+    return read;
+}
+
+bool read_config_file(struct reading *reading, const char *path) {
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return fail(reading->problem, "cannot open %s: %s", path, strerror(errno));
+    uint8_t *data = allocated(malloc(MAX_CONFIG_BYTES + 1));
+    const size_t length = fread(data, 1, MAX_CONFIG_BYTES + 1, file);
+    bool read = false;
+    if (ferror(file))
+        fail(reading->problem, "cannot read %s: %s", path, strerror(errno));
+    else if (length > MAX_CONFIG_BYTES)
+        fail(reading->problem, "%s is larger than 1 MiB, the limit for a config file", path);
+    else
+        read = read_config(reading, path, data, length);
+    free(data);
+    fclose(file);
+    return read;
+}

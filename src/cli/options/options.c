@@ -1,0 +1,57 @@
+#include "src/cli/options/options.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include "src/cli/options/config.h"
+
+/* Beside the program as it was named, which may be a link, or else beside its file. */
+static bool read_default_config(struct reading *reading, const char *program) {
+    char file[PATH_MAX] = "";
+    size_t length = sizeof file;
+    uv_exepath(file, &length);
+    const char *const neighbours[] = {program, file};
+    for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
+        const char *slash = strrchr(neighbours[i], '/');
+        char path[PATH_MAX];
+        if (!slash)
+            continue;
+        snprintf(path, sizeof path, "%.*s/ccminer.conf", (int)(slash - neighbours[i]),
+                 neighbours[i]);
+        if (access(path, F_OK) == 0) {
+            reading_warn(reading, "No pool was given, so using %s", path);
+            return read_config_file(reading, path);
+        }
+    }
+    return true;
+}
+
+static bool read_any_config(struct reading *reading, const char *program) {
+    const struct options *options = reading->options;
+    const enum command command = options->command;
+    if (command == COMMAND_HELP || command == COMMAND_VERSION)
+        return true;
+    if (options->config && strstr(options->config, "://"))
+        return fail(reading->problem, "--config takes a file, not a URL: download it first");
+    if (options->config)
+        return read_config_file(reading, options->config);
+    const bool needs_pool = command == COMMAND_MINE || command == COMMAND_CHECK_POOL;
+    return !needs_pool || options->pool_count > 0 || read_default_config(reading, program);
+}
+
+bool options_parse(struct options *options, int argc, char **argv, struct problem *problem) {
+    struct reading reading = reading_start(options, problem);
+    return read_command_line(&reading, argc, argv) &&
+           read_any_config(&reading, argc ? argv[0] : "") && reading_finish(&reading);
+}
+
+void options_free(struct options *options) {
+    char **texts = (char **)options->texts.data;
+    for (size_t i = 0; i < options->texts.length / sizeof *texts; i++)
+        free(texts[i]);
+    bytes_free(&options->texts);
+    bytes_free(&options->warnings);
+}

@@ -1,0 +1,70 @@
+#include "src/cli/options/process.h"
+
+#include <errno.h>
+#include <openssl/bn.h>
+#include <string.h>
+
+#include "compat/process.h"
+#include "src/base/log.h"
+
+bool command_mines(enum command command) {
+    return command == COMMAND_MINE || command == COMMAND_DEMO || command == COMMAND_BENCHMARK;
+}
+
+void apply_log_options(const struct options *options) {
+    const bool mines = command_mines(options->command);
+    const enum log_level usual = mines && !options->quiet ? LOG_INFO : LOG_NOTICE;
+    log_configure(mines && !options->json ? stdout : stderr, options->debug ? LOG_DEBUG : usual,
+                  !options->no_color);
+    if (options->syslog || options->syslog_prefix)
+        log_to_syslog(options->syslog_prefix);
+    const char *warnings = (const char *)options->warnings.data;
+    for (size_t at = 0; at < options->warnings.length; at += strlen(warnings + at) + 1)
+        log_line(LOG_WARNING, "%s", warnings + at);
+}
+
+struct cpu_list {
+    char text[1024];
+};
+
+/* Such as "0-3,8". */
+static struct cpu_list list_cpus(const bool cpus[MAX_CPUS]) {
+    struct cpu_list list = {""};
+    for (int first = 0, last; first < MAX_CPUS; first = last + 1) {
+        for (last = first; cpus[first] && last + 1 < MAX_CPUS && cpus[last + 1];)
+            last++;
+        const size_t used = strlen(list.text);
+        if (cpus[first])
+            snprintf(list.text + used, sizeof list.text - used, last > first ? "%s%d-%d" : "%s%d",
+                     used ? "," : "", first, last);
+    }
+    return list;
+}
+
+static bool apply_affinity(const char *digits) {
+    bool wanted[MAX_CPUS];
+    BIGNUM *mask = NULL;
+    BN_asc2bn(&mask, digits);
+    for (int cpu = 0; cpu < MAX_CPUS; cpu++)
+        wanted[cpu] = BN_is_bit_set(allocated(mask), cpu);
+    BN_free(mask);
+
+    bool granted[MAX_CPUS];
+    if (!process_set_affinity(wanted, granted))
+        return refuse("--cpu-affinity names CPUs %s, and none of them is available",
+                      list_cpus(wanted).text);
+    log_line(LOG_NOTICE, "Running on CPUs %s", list_cpus(granted).text);
+    for (int cpu = 0; cpu < MAX_CPUS; cpu++)
+        wanted[cpu] &= !granted[cpu];
+    if (*list_cpus(wanted).text)
+        log_line(LOG_WARNING, "--cpu-affinity also names CPUs %s, which are not available",
+                 list_cpus(wanted).text);
+    return true;
+}
+
+bool apply_scheduling(const struct options *options) {
+    if (options->cpu_priority && !process_set_priority((int)options->cpu_priority))
+        log_line(LOG_WARNING, "--cpu-priority %d was refused: %s", (int)options->cpu_priority,
+                 strerror(errno));
+    return !options->cpu_affinity || apply_affinity(options->cpu_affinity);
+}

@@ -1,0 +1,16 @@
+/* The options that concern the whole process. Apply them before any thread or worker starts. */
+#ifndef NADIR_CLI_OPTIONS_PROCESS_H
+#define NADIR_CLI_OPTIONS_PROCESS_H
+
+#include "src/cli/options/options.h"
+
+/* Whether the command hashes until it is stopped, and so has a log on stdout and the APIs. */
+bool command_mines(enum command command);
+
+/* Also logs the warnings that reading the options gave. */
+void apply_log_options(const struct options *options);
+
+/* Affinity and priority. Says why if it fails. */
+bool apply_scheduling(const struct options *options);
+
+#endif

@@ -1,0 +1,73 @@
+#include "src/cli/options/spelling.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <string.h>
+
+#define POOL_PREFIX "pool-"
+
+/* Other miners' names, whose spelling says nothing of ours. */
+static const char *const synonyms[][2] = {
+    {"wallet", "user"},
+    {"login", "user"},
+    {"worker", "user"},
+    {"pwd", "pass"},
+    {"pool", "url"},
+    {"server", "url"},
+    {"host", "url"},
+    {"coin", "algo"},
+    {"address", "coinbase-addr"},
+    {"gpus", "devices"},
+    {"temperature-limit", "max-temp"},
+};
+
+static int plain(char letter) { return letter == '_' ? '-' : tolower((unsigned char)letter); }
+
+static unsigned least(unsigned a, unsigned b) { return a < b ? a : b; }
+
+/* The edit distance, in which two neighbours may also swap. A name that only goes on past the right
+ * one, such as "password", counts as one edit. */
+static unsigned distance(const char *given, const char *right) {
+    const size_t rows = strnlen(given, MAX_NAME_LENGTH);
+    const size_t columns = strnlen(right, MAX_NAME_LENGTH);
+    unsigned edits[MAX_NAME_LENGTH + 1][MAX_NAME_LENGTH + 1] = {0};
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                edits[i][j] = (unsigned)(i + j);
+                continue;
+            }
+            edits[i][j] = least(least(edits[i - 1][j], edits[i][j - 1]) + 1,
+                                edits[i - 1][j - 1] + (plain(given[i - 1]) != right[j - 1]));
+            if (i > 1 && j > 1 && plain(given[i - 1]) == right[j - 2] &&
+                plain(given[i - 2]) == right[j - 1])
+                edits[i][j] = least(edits[i][j], edits[i - 2][j - 2] + 1);
+        }
+    }
+    const bool goes_on = rows > columns && edits[columns][columns] == 0;
+    return goes_on ? 1 : edits[rows][columns];
+}
+
+const char *pool_key_of(const struct flag *flag) {
+    const bool prefixed = strncmp(flag->name, POOL_PREFIX, strlen(POOL_PREFIX)) == 0;
+    return flag->name + (prefixed ? strlen(POOL_PREFIX) : 0);
+}
+
+const struct flag *flag_nearest(const char *name, bool of_pool) {
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
+        if (distance(name, synonyms[i][0]) == 0)
+            name = synonyms[i][1];
+    const struct flag *nearest = &pool_timeout_key;
+    unsigned fewest = of_pool ? distance(name, nearest->name) : UINT_MAX;
+    FOR_EACH_FLAG (flag) {
+        const unsigned edits = distance(name, of_pool ? pool_key_of(flag) : flag->name);
+        const bool is_longer = strlen(flag->name) > strlen(nearest->name);
+        const bool extends = strncmp(name, flag->name, strlen(flag->name)) == 0;
+        if ((flag->of_pool || !of_pool) &&
+            (edits < fewest || (edits == fewest && extends && is_longer))) {
+            nearest = flag;
+            fewest = edits;
+        }
+    }
+    return nearest;
+}

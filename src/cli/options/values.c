@@ -1,0 +1,220 @@
+#include "src/cli/options/values.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "miner.h"
+#include "src/base/hex.h"
+
+#define HEX_DIGITS "0123456789abcdefABCDEF"
+
+bool parse_switch(const struct flag *flag, char *text, void *field, struct problem *wanted) {
+    (void)text, (void)wanted;
+    *(bool *)field = flag->min;
+    return true;
+}
+
+/* The place of `text` among `names`, in any letter case, or -1. */
+static int place_among(const char *text, const char *const *names) {
+    for (int i = 0; names[i]; i++)
+        if (strcasecmp(text, names[i]) == 0)
+            return i;
+    return -1;
+}
+
+bool parse_truth(const struct flag *flag, char *text, void *field, struct problem *wanted) {
+    (void)flag;
+    const int place = place_among(text, (const char *[]){"0", "1", "false", "true", NULL});
+    *(bool *)field = place % 2;
+    return place >= 0 || fail(wanted, "0 or 1");
+}
+
+bool parse_backend(const struct flag *flag, char *text, void *field, struct problem *wanted) {
+    (void)flag;
+    static const char *const names[] = {
+        [BACKEND_AUTO] = "auto", [BACKEND_CPU] = "cpu", [BACKEND_CUDA] = "cuda", NULL};
+    const int place = place_among(text, names);
+    *(enum backend_choice *)field = (enum backend_choice)place;
+    return place >= 0 || fail(wanted, "cpu, cuda or auto");
+}
+
+bool parse_card_failure(const struct flag *flag, char *text, void *field, struct problem *wanted) {
+    (void)flag;
+    static const char *const names[] = {
+        [CARD_FAILURE_PARK] = "park", [CARD_FAILURE_EXIT] = "exit", NULL};
+    const int place = place_among(text, names);
+    *(enum card_failure_choice *)field = (enum card_failure_choice)place;
+    return place >= 0 || fail(wanted, "park or exit");
+}
+
+bool parse_text(const struct flag *flag, char *text, void *field, struct problem *wanted) {
+    (void)flag, (void)wanted;
+    *(char **)field = text;
+    return true;
+}
+
+bool parse_config(const struct flag *flag, char *text, void *field, struct problem *wanted) {
+    return *(char **)field ? fail(wanted, "to be given once")
+                           : parse_text(flag, text, field, wanted);
+}
+
+bool parse_userpass(const struct flag *flag, char *text, void *field, struct problem *wanted) {
+    struct pool_options *pool = (void *)((char *)field - flag->field);
+    char *user = strsep(&text, ":");
+    if (!text)
+        return fail(wanted, "USER:PASSWORD");
+    pool->user = user;
+    pool->password = text;
+    return true;
+}
+
+bool parse_command(const struct flag *flag, char *text, void *field, struct problem *wanted) {
+    struct options *options = (void *)((char *)field - flag->field);
+    const enum command command = (enum command)flag->min;
+    if (options->command == COMMAND_HELP)
+        return true;
+    if (options->command != COMMAND_MINE && options->command != command && command != COMMAND_HELP)
+        return fail(wanted, "to be the only command");
+    options->command = command;
+    options->header = text;
+    return true;
+}
+
+bool parse_integer(const struct flag *flag, char *text, void *field, struct problem *wanted) {
+    char *end;
+    const int64_t value = strtoll(text, &end, 10);
+    if (end == text || *end || value < flag->min || value > flag->max)
+        return fail(wanted, "a whole number from %" PRId64 " to %" PRId64, flag->min, flag->max);
+    *(int64_t *)field = value;
+    return true;
+}
+
+static bool has_0x(const char *text) { return strncasecmp(text, "0x", 2) == 0; }
+
+bool parse_optional_number(const struct flag *flag, char *text, void *field,
+                           struct problem *wanted) {
+    (void)flag;
+    char *end;
+    errno = 0;
+    const uint64_t value = strtoull(text, &end, has_0x(text) ? 16 : 10);
+    if (!isdigit((unsigned char)*text) || *end || errno)
+        return fail(wanted, "a number below 2^64, in decimal or with 0x");
+    *(struct optional_number *)field = (struct optional_number){true, value};
+    return true;
+}
+
+bool parse_optional_hex(const struct flag *flag, char *text, void *field, struct problem *wanted) {
+    (void)flag;
+    const char *digits = has_0x(text) ? text + 2 : text;
+    const size_t count = strspn(digits, HEX_DIGITS);
+    if (count == 0 || count > 2 * sizeof(uint64_t) || digits[count])
+        return fail(wanted, "1 to 16 hex digits");
+    *(struct optional_number *)field = (struct optional_number){true, strtoull(digits, NULL, 16)};
+    return true;
+}
+
+bool parse_mask(const struct flag *flag, char *text, void *field, struct problem *wanted) {
+    enum { MAX_DIGITS = 4096 };
+    if (strcmp(text, "-1") == 0)
+        return parse_text(flag, NULL, field, wanted);
+    const char *digits = has_0x(text) ? text + 2 : text;
+    const size_t count = strspn(digits, has_0x(text) ? HEX_DIGITS : "0123456789");
+    if (count == 0 || count > MAX_DIGITS || digits[count])
+        return fail(wanted, "-1, or a mask of up to %d digits, in decimal or with 0x", MAX_DIGITS);
+    return parse_text(flag, strspn(digits, "0") == count ? NULL : text, field, wanted);
+}
+
+/* Takes what `openssl x509 -fingerprint -sha256` prints, with or without its label. */
+bool parse_fingerprint(const struct flag *flag, char *text, void *field, struct problem *wanted) {
+    (void)flag;
+    struct fingerprint *fingerprint = field;
+    const char *label_end = strchr(text, '=');
+    char *kept = text;
+    for (const char *at = label_end ? label_end + 1 : text; *at; at++)
+        if (*at != ':' && *at != ' ')
+            *kept++ = *at;
+    *kept = '\0';
+    fingerprint->given = hex_decode(text, fingerprint->sha256, sizeof fingerprint->sha256);
+    return fingerprint->given || fail(wanted, "the 64 hex digits of a certificate's SHA-256");
+}
+
+/* ccminer's scale: the whole part is a power of two, and the fraction is linear above it. */
+static uint32_t batch_size_at(double intensity) {
+    const int power = (int)intensity;
+    if (power < 8)
+        return 0;
+    const double size = ldexp(1, power) + 256 * floor(ldexp(intensity - power, power - 8));
+    return size < NADIR_MAX_BATCH ? (uint32_t)size : NADIR_MAX_BATCH;
+}
+
+double intensity_of(uint32_t batch_size) {
+    const int power = ilogb(batch_size);
+    return power + ldexp(batch_size, -power) - 1;
+}
+
+bool parse_intensities(const struct flag *flag, char *text, void *field, struct problem *wanted) {
+    (void)flag;
+    struct intensities *list = field;
+    list->count = 0;
+    for (char *end;; text = end + 1) {
+        const double intensity = strtod(text, &end);
+        if (end == text || (*end && *end != ',') || !(intensity >= 0 && intensity < 32) ||
+            list->count == MAX_GPU_WORKERS)
+            return fail(wanted, "up to %d numbers from 0 to 31, with commas between",
+                        MAX_GPU_WORKERS);
+        list->batch_sizes[list->count++] = batch_size_at(intensity);
+        if (!*end)
+            return true;
+    }
+}
+
+bool parse_multiplier(const struct flag *flag, char *text, void *field, struct problem *wanted) {
+    (void)flag;
+    char *end;
+    const double value = strtod(text, &end);
+    if (*end || !isnormal(value) || value < 0)
+        return fail(wanted, "a number above 0");
+    *(double *)field = value;
+    return true;
+}
+
+bool parse_divisor(const struct flag *flag, char *text, void *field, struct problem *wanted) {
+    if (!parse_multiplier(flag, text, field, wanted))
+        return false;
+    *(double *)field = 1 / *(double *)field;
+    return true;
+}
+
+/* -1 is how ccminer's files say that a limit is not set. */
+static bool is_limit(double value) { return isfinite(value) && (value >= 0 || value == -1); }
+
+bool parse_limit(const struct flag *flag, char *text, void *field, struct problem *wanted) {
+    (void)flag;
+    char *end;
+    *(double *)field = strtod(text, &end);
+    return (end > text && !*end && is_limit(*(double *)field)) ||
+           fail(wanted, "a number, or 0 for no limit");
+}
+
+bool parse_rate(const struct flag *flag, char *text, void *field, struct problem *wanted) {
+    (void)flag;
+    static const char prefixes[] = "KMGTPE";
+    char *unit;
+    double rate = strtod(text, &unit);
+    const bool has_digits = unit > text;
+    unit += strspn(unit, " ");
+    const char *prefix = *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
+    if (prefix) {
+        rate *= pow(1000, (double)(prefix - prefixes + 1));
+        unit++;
+    }
+    *(double *)field = rate;
+    return (has_digits && is_limit(rate) &&
+            place_among(unit, (const char *[]){"", "H", "H/s", NULL}) >= 0) ||
+           fail(wanted, "hashes a second, such as 500, 1.5K, 20M or 3G");
+}

@@ -1,0 +1,16 @@
+/* The commands of the TCP API. */
+#ifndef NADIR_MONITOR_API_COMMANDS_H
+#define NADIR_MONITOR_API_COMMANDS_H
+
+#include "src/monitor/api_request.h"
+#include "src/monitor/snapshot.h"
+
+/* Whether the request is a command that only reads, and need not wait for its line to end. */
+bool api_is_query(const struct request *request);
+
+/* Appends the reply with its zero byte, or nothing for an unknown command. Returns false if the
+ * command was refused: control needs that access, and never comes over HTTP. */
+bool api_answer(const struct request *request, enum access access, struct overseer *overseer,
+                struct bytes *reply);
+
+#endif

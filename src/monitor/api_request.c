@@ -1,0 +1,60 @@
+#include "src/monitor/api_request.h"
+
+#include <string.h>
+
+#define BLANKS " \t"
+
+static void keep(char to[MAX_REQUEST_BYTES + 1], const char *text) {
+    snprintf(to, MAX_REQUEST_BYTES + 1, "%.*s", MAX_REQUEST_BYTES, text);
+}
+
+/* "GET /command[/argument] HTTP/1.1", without its first five bytes. */
+static void parse_path(struct request *request, char *rest) {
+    char *path = strsep(&rest, " ?");
+    keep(request->command, strsep(&path, "/|"));
+    keep(request->argument, path ? strsep(&path, "/|") : "");
+}
+
+/* "command[|argument[|]]" and nothing more. A page of the same origin, as after DNS rebinding, may
+ * choose any HTTP method, such as "quit|"; what gives it away is the path after a space. */
+static void parse_bare(struct request *request, char *line) {
+    line += strspn(line, BLANKS);
+    char *rest = strsep(&line, BLANKS);
+    const char *command = strsep(&rest, "|");
+    const char *argument = rest ? strsep(&rest, "|") : "";
+    if ((line && line[strspn(line, BLANKS)]) || (rest && *rest))
+        return;
+    keep(request->command, command);
+    keep(request->argument, argument);
+}
+
+void request_parse(struct request *request, const char *data, size_t length) {
+    char line[MAX_REQUEST_BYTES + 2] = "";
+    memcpy(line, data, length < sizeof line ? length : sizeof line - 1);
+    const size_t line_length = strcspn(line, "\r\n");
+    line[line_length] = '\0';
+    *request = (struct request){.is_http = strncmp(line, "GET /", 5) == 0,
+                                .is_whole = line_length < length || length > MAX_REQUEST_BYTES};
+    if (line_length > MAX_REQUEST_BYTES)
+        return;
+    if (request->is_http)
+        parse_path(request, line + 5);
+    else
+        parse_bare(request, line);
+}
+
+enum access access_of(const struct options *options, uint32_t address) {
+    const struct api_rules *list = &options->api_allow;
+    if (list->count == 0 && options->api_remote)
+        return ACCESS_CONTROL;
+    const bool is_open = list->count == 0 && strcmp(options->api_bind.host, "0.0.0.0") == 0;
+    enum access access = is_open || address == INADDR_LOOPBACK ? ACCESS_READ : ACCESS_NONE;
+    for (const struct api_rule *rule = list->rules; rule < list->rules + list->count; rule++) {
+        if ((address & rule->mask) != rule->network)
+            continue;
+        if (rule->grants_control || options->api_remote)
+            return ACCESS_CONTROL;
+        access = ACCESS_READ;
+    }
+    return access;
+}

@@ -1,0 +1,25 @@
+/* Shares that were found after their connection had ended. They are sent if the next connection
+ * brings the same work, which takes the same extranonce1 and the same job, under any name. */
+#ifndef NADIR_POOL_HELD_SHARES_H
+#define NADIR_POOL_HELD_SHARES_H
+
+#include "src/protocol/core/stratum_session.h"
+
+enum { MAX_HELD_SHARES = 1024, HELD_SECONDS = 600 };
+
+/* Zero is none. */
+struct held_shares {
+    struct bytes shares;
+    double newest_at;
+};
+
+/* False if there is no room. */
+bool held_add(struct held_shares *held, const struct job *job, const struct share *share,
+              double now);
+/* Submits those that suit the conversation's job, and writes the rest off as lost. */
+void held_release(struct held_shares *held, struct conversation *talk, double now);
+/* Abandons them once no job can be expected to have outlasted the wait. */
+void held_expire(struct held_shares *held, struct sink *sink, double now);
+void held_abandon(struct held_shares *held, struct sink *sink);
+
+#endif

@@ -1,0 +1,82 @@
+#include "src/pool/passwords.h"
+
+#include <string.h>
+
+/* The nearest entry, from that one back, that was given a password; -1 if there is none. */
+static int nearest_giver(const struct options *options, int index) {
+    while (index >= 0 && !options->pools[index].password)
+        index--;
+    return index;
+}
+
+static const char *password_of(const struct options *options, int giver) {
+    return giver < 0 ? options->common_password : options->pools[giver].password;
+}
+
+static bool is_common(const struct options *options, int giver) {
+    return giver < 0 || options->pools[giver].password_is_common;
+}
+
+/* Most pools take no secret there, but "x", or options such as "c=LTC,d=8". */
+static bool is_pool_options(const char *password) {
+    static const char *const options[] = {"c=", "d=", "m=", "mc=", "sd=", "id=", "pl=", "zap="};
+    bool found = !*password || strcmp(password, "x") == 0;
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        found |= strncasecmp(password, options[i], strlen(options[i])) == 0;
+    return found;
+}
+
+/* Another entry that is or may be a node with that password, or -1. A known node comes first. */
+static int find_node_with(const struct options *options, const enum endpoint_kind kinds[MAX_POOLS],
+                          const char *password) {
+    int found = -1;
+    for (int i = 0; i < (int)options->pool_count; i++) {
+        const int giver = nearest_giver(options, i);
+        const char *theirs = password_of(options, giver);
+        const bool is_surely_nodes =
+            kinds[i] == ENDPOINT_NODE && giver == i && !is_common(options, giver);
+        if (kinds[i] == ENDPOINT_POOL || !theirs || strcmp(theirs, password) != 0 ||
+            (options->pools[i].cookie_file && giver != i) ||
+            (is_pool_options(password) && !is_surely_nodes))
+            continue;
+        if (kinds[i] == ENDPOINT_NODE)
+            return i;
+        found = found < 0 ? i : found;
+    }
+    return found;
+}
+
+struct password_choice choose_password(const struct options *options,
+                                       const enum endpoint_kind kinds[MAX_POOLS], unsigned index) {
+    int giver = nearest_giver(options, (int)index);
+    struct password_choice choice = {password_of(options, giver), -1};
+    if (kinds[index] == ENDPOINT_NODE)
+        return choice;
+    for (; choice.password; giver = nearest_giver(options, giver - 1)) {
+        choice.password = password_of(options, giver);
+        if (!choice.password || (!is_common(options, giver) && kinds[giver] == ENDPOINT_POOL))
+            break;
+        const int node = find_node_with(options, kinds, choice.password);
+        if (node < 0)
+            break;
+        choice.withheld_for = choice.withheld_for < 0 ? node : choice.withheld_for;
+        if (giver < 0)
+            choice.password = NULL;
+    }
+    return choice;
+}
+
+bool passwords_are_in_place(const struct options *options,
+                            const enum endpoint_kind kinds[MAX_POOLS], struct problem *problem) {
+    for (int i = 0; i < (int)options->pool_count; i++) {
+        const int giver = nearest_giver(options, i);
+        if (kinds[i] != ENDPOINT_POOL && giver >= 0 && giver < i && kinds[giver] != ENDPOINT_NODE &&
+            options->pools[giver].password_repeated && !options->pools[i].cookie_file &&
+            !is_pool_options(options->pools[giver].password))
+            return fail(problem,
+                        "-o number %d has two passwords, and the node after it has none. Put each "
+                        "-u and -p after the -o that they are for",
+                        giver + 1);
+    }
+    return true;
+}
