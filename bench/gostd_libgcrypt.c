@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/base/clock.h"
+#include "tests/support/clock.h"
 
 enum { HEADER_BYTES = 80, INNER_HASH_BYTES = 64, HASH_BYTES = 32 };
 enum { HASHES_PER_CLOCK_READ = 256, MAX_THREADS = 1024 };

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "miner.h"
-#include "src/base/clock.h"
+#include "tests/support/clock.h"
 
 static bool run(const struct nadir_engine *engine, uint32_t count) {
     static const uint8_t header[NADIR_MAX_HEADER_BYTES];

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,14 +25,32 @@ bool user_path(char path[PATH_MAX], enum user_folder folder, const char *name) {
                PATH_MAX;
 }
 
-json_t *load_json(const char *path) {
-    const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "r");
-    if (!file)
-        return NULL;
-    json_t *content = json_loadf(file, 0, NULL);
-    fclose(file);
-    return content;
+bool path_beside(char path[PATH_MAX], const char *file, const char *name) {
+    char program[PATH_MAX] = "";
+    size_t length = sizeof program;
+    if (!file) {
+        uv_exepath(program, &length);
+        file = program;
+    }
+    const char *slash = strrchr(file, '/');
+    return slash && snprintf(path, PATH_MAX, "%.*s/%s", (int)(slash - file), file, name) < PATH_MAX;
+}
+
+struct file_stamp file_stamp_of(const char *path) {
+    struct stat file;
+    return stat(path, &file) == 0 ? (struct file_stamp){true, file.st_size, file.st_mtime}
+                                  : (struct file_stamp){0};
+}
+
+void folder_visit(const char *folder, void (*visit)(void *owner, const char *path), void *owner) {
+    uv_fs_t listing;
+    const bool listed = uv_fs_scandir(NULL, &listing, folder, 0, NULL) >= 0;
+    for (uv_dirent_t entry; listed && uv_fs_scandir_next(&listing, &entry) == 0;) {
+        char path[PATH_MAX];
+        if (snprintf(path, sizeof path, "%s/%s", folder, entry.name) < PATH_MAX)
+            visit(owner, path);
+    }
+    uv_fs_req_cleanup(&listing);
 }
 
 /* A new name lasts through a power cut only once its folder is synced too. */
@@ -84,9 +103,11 @@ int save_json(const char *path, const json_t *content) {
     return error;
 }
 
-/* Read-only, so that writing still fails as it would have. */
-void reserve_standard_streams(void) {
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
-            return;
+size_t utf16_to_utf8(const void *text, size_t length, char *out) {
+    char *end = out;
+    size_t room = 2 * length;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    iconv(converter, (char **)&text, &length, &end, &room);
+    iconv_close(converter);
+    return length == 0 ? (size_t)(end - out) : SIZE_MAX;
 }

@@ -1,10 +1,14 @@
-/* Where a user's files go, and writing one so that it is whole or absent. */
+/* Where files are, and writing one so that it is whole or absent. */
 #ifndef NADIR_COMPAT_FILES_H
 #define NADIR_COMPAT_FILES_H
 
 #include <jansson.h>
 #include <limits.h>
 #include <stdbool.h>
+#include <stdint.h>
+
+/* What stands between the folders of a search path in the environment. */
+#define FOLDER_LIST_SEPARATOR ":"
 
 enum user_folder {
     FOLDER_CACHE, /* what may be deleted at any time */
@@ -14,14 +18,26 @@ enum user_folder {
 /* The path of `name` under nadir's part of that folder. False if the user has no such folder. */
 bool user_path(char path[PATH_MAX], enum user_folder folder, const char *name);
 
-/* NULL unless the file holds JSON. Never blocks, even on a pipe. */
-json_t *load_json(const char *path);
+/* The path of `name` in the folder that holds `file`, or with NULL this program. False if `file`
+ * names no folder. */
+bool path_beside(char path[PATH_MAX], const char *file, const char *name);
 
-/* Makes any missing folders, and replaces the file at one stroke. On success the file has reached
+/* Tells one version of a file from the next. It is zero if there is no such file. */
+struct file_stamp {
+    bool exists;
+    int64_t bytes, modified_at;
+};
+struct file_stamp file_stamp_of(const char *path);
+
+/* Calls `visit` with the path of each entry, in the order of their names. */
+void folder_visit(const char *folder, void (*visit)(void *owner, const char *path), void *owner);
+
+/* Makes any missing folders, and replaces the file atomically. On success the file has reached
  * the disk. Returns 0 or an errno. */
 int save_json(const char *path, const json_t *content);
 
-/* Opens /dev/null as each standard stream that is closed, or a socket would take its number. */
-void reserve_standard_streams(void);
+/* Converts text that begins with UTF-16's byte order mark. `out` needs room for twice the length.
+ * Returns the length of the result, or SIZE_MAX if the text is malformed. */
+size_t utf16_to_utf8(const void *text, size_t length, char *out);
 
 #endif

@@ -1,7 +1,15 @@
 #include "compat/process.h"
 
+#include <errno.h>
 #include <sched.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include "compat/signals.h"
 
 bool process_set_affinity(const bool wanted[MAX_CPUS], bool granted[MAX_CPUS]) {
     cpu_set_t set[MAX_CPUS / CPU_SETSIZE] = {0};
@@ -18,4 +26,34 @@ bool process_set_affinity(const bool wanted[MAX_CPUS], bool granted[MAX_CPUS]) {
 bool process_set_priority(int priority) {
     static const int niceness[] = {[1] = 5, 0, -1, -10, -15}; /* as in ccminer */
     return setpriority(PRIO_PROCESS, 0, niceness[priority]) == 0;
+}
+
+bool process_detach(void) {
+    if (daemon(true, true) != 0)
+        return false;
+    signals_install(); /* a child inherits no timers */
+    return true;
+}
+
+const char own_program[] = "/proc/self/exe";
+
+void process_follow_parent(void) {
+    signal(SIGINT, SIG_IGN);
+    signal(SIGTERM, SIG_IGN);
+    signal(SIGHUP, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_NAME, program_invocation_short_name); /* or `top` would show "exe" */
+}
+
+const char *signal_text(int number) { return strsignal(number); }
+
+const char *error_text(int uv_error) { return strerror(-uv_error); }
+
+int thread_start(void (*run)(void *argument), void *argument) {
+    uv_thread_t thread;
+    const int error = uv_thread_create(&thread, run, argument);
+    if (!error)
+        pthread_detach(thread);
+    return error;
 }

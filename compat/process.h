@@ -1,4 +1,4 @@
-/* How the operating system runs this process, and the threads and children that it starts later. */
+/* How the operating system runs this process, and the threads and children that it starts. */
 #ifndef NADIR_COMPAT_PROCESS_H
 #define NADIR_COMPAT_PROCESS_H
 
@@ -11,5 +11,24 @@ bool process_set_affinity(const bool wanted[MAX_CPUS], bool granted[MAX_CPUS]);
 
 /* From 1, low, to 5, high. Sets errno on a refusal. */
 bool process_set_priority(int priority);
+
+/* Goes on in the background, with the same folder and output, while the original process exits.
+ * Call it before any thread is started. Sets errno on a failure. */
+bool process_detach(void);
+
+/* The path that starts this very program again, even if an upgrade has replaced its file. */
+extern const char own_program[];
+
+/* For a child: from now on it dies with its parent, and leaves every signal to that parent. */
+void process_follow_parent(void);
+
+/* Describes the signal that ended a child, as in "Segmentation fault". */
+const char *signal_text(int number);
+
+/* Describes one of libuv's errors in the system's own words. */
+const char *error_text(int uv_error);
+
+/* Starts a thread that nobody waits for. Returns 0 or one of libuv's errors. */
+int thread_start(void (*run)(void *argument), void *argument);
 
 #endif

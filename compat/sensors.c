@@ -1,10 +1,10 @@
 /* Names, numbers and layouts are those of NVML's reference, version 13. */
 #include "compat/sensors.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
 #include <stdio.h>
-#include <string.h>
+#include <uv.h>
+
+#include "compat/library.h"
 
 enum { NVML_SUCCESS = 0 };
 enum { NVML_TEMPERATURE_GPU = 0, NVML_CLOCK_GRAPHICS = 0, NVML_CLOCK_MEM = 2 };
@@ -51,20 +51,14 @@ static struct {
 
 static char why_none[256];
 
-static bool find_call(void *library, const char *name, void *pointer) {
-    void *address = dlsym(library, name);
-    memcpy(pointer, &address, sizeof address);
-    return address != NULL;
-}
-
-#define FIND(name) find_call(library, #name, &nvml.name)
+#define FIND(name) library_find(library, #name, &nvml.name)
 
 static void load(void) {
-    /* Never closed: a stuck query may still be inside it at exit. */
-    void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
+    const char *why;
+    void *library = library_open(NVML_LIBRARY, &why);
     if (!library || !FIND(nvmlInit_v2) || !FIND(nvmlErrorString) ||
         !FIND(nvmlSystemGetDriverVersion) || !FIND(nvmlDeviceGetHandleByPciBusId_v2)) {
-        snprintf(why_none, sizeof why_none, "%s", dlerror());
+        snprintf(why_none, sizeof why_none, "%s", why ? why : NVML_LIBRARY " lacks a basic call");
         return;
     }
     FIND(nvmlDeviceGetPciInfo_v3);
@@ -86,8 +80,8 @@ static void load(void) {
 }
 
 const char *sensors_load(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
+    static uv_once_t once = UV_ONCE_INIT;
+    uv_once(&once, load);
     return *why_none ? why_none : NULL;
 }
 

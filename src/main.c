@@ -2,13 +2,13 @@
 #include <locale.h>
 #include <string.h>
 
-#include "compat/files.h"
+#include "compat/signals.h"
+#include "compat/streams.h"
 #include "src/algo/catalog.h"
 #include "src/base/log.h"
 #include "src/cli/commands/commands.h"
 #include "src/cli/options/process.h"
 #include "src/devices/gpus.h"
-#include "src/supervisor/signals.h"
 #include "src/worker/messages.h"
 #include "src/worker/worker.h"
 
@@ -67,6 +67,8 @@ static enum status run(const struct options *options) {
 int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], WORKER_ARGUMENT) == 0)
         worker_main();
+    if (argc == 2 && strcmp(argv[1], PROBE_ARGUMENT) == 0)
+        gpus_probe_main();
     reserve_standard_streams();
     signals_install();
     gpus_bound_program_cache();

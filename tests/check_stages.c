@@ -7,7 +7,7 @@
 
 #include "algos/chain/stage.h"
 #include "src/algo/features.h"
-#include "src/base/clock.h"
+#include "tests/support/clock.h"
 #include "tests/support/rows.h"
 #ifdef NADIR_HAVE_CUDA
 #include "algos/chain/card.h"

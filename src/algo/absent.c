@@ -1,7 +1,6 @@
 #include "src/algo/absent.h"
 
 #include <string.h>
-#include <strings.h>
 
 static const char *const absent[] = {
     "cryptolight",

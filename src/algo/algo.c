@@ -1,14 +1,12 @@
 #include "src/algo/algo.h"
 
 #include <ctype.h>
-#include <dlfcn.h>
-#include <elf.h>
 #include <openssl/sha.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "compat/library.h"
 #include "src/base/hex.h"
 
 static void sha256d_leaf(const uint8_t *data, size_t length, uint8_t root[NADIR_HASH_BYTES]) {
@@ -23,33 +21,13 @@ static void sha256d_step(uint8_t root[NADIR_HASH_BYTES], const uint8_t branch[NA
     sha256d_leaf(pair, sizeof pair, root);
 }
 
-/* dlopen dies of SIGBUS on a half-copied file. An ELF file ends with its section table. */
-static bool is_cut_short(const char *path) {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return false;
-    Elf64_Ehdr header;
-    const bool cut_short =
-        fread(&header, sizeof header, 1, file) == 1 &&
-        memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_ident[EI_CLASS] == ELFCLASS64 &&
-        fseek(file, 0, SEEK_END) == 0 &&
-        (uint64_t)ftell(file) < header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize;
-    fclose(file);
-    return cut_short;
-}
-
 const struct nadir_algo *algo_open_module(const char *path, struct problem *problem) {
-    if (is_cut_short(path)) {
-        fail(problem, "%s is not a nadir module: the file is cut short", path);
-        return NULL;
-    }
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!library) {
-        fail(problem, "%s is not a nadir module (%s)", path, dlerror());
-        return NULL;
-    }
-    const struct nadir_algo *description = dlsym(library, "nadir_module");
-    if (!description)
+    const char *why;
+    const struct nadir_algo *description = NULL;
+    void *library = library_open(path, &why);
+    if (!library)
+        fail(problem, "%s is not a nadir module: %s", path, why);
+    else if (!library_find(library, "nadir_module", &description))
         fail(problem, "%s is not a nadir module: it does not export nadir_module", path);
     return description;
 }

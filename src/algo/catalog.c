@@ -1,13 +1,11 @@
 #include "src/algo/catalog.h"
 
 #include <ctype.h>
-#include <dirent.h>
-#include <fnmatch.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-#include <uv.h>
 
+#include "compat/files.h"
+#include "compat/library.h"
 #include "src/algo/absent.h"
 #include "src/base/log.h"
 #include "src/base/memory.h"
@@ -23,7 +21,7 @@ static const struct algo *lookup(const struct catalog *catalog, const char *name
 
 /* For NAME:NUMBER, this gives the family. */
 static const struct algo *lookup_typed(const struct catalog *catalog, const char *typed) {
-    char *family = allocated(strndup(typed, strcspn(typed, ":")));
+    char *family = format_text("%.*s", (int)strcspn(typed, ":"), typed);
     const struct algo *found = lookup(catalog, typed);
     if (!found)
         found = lookup(catalog, family);
@@ -48,46 +46,33 @@ static bool add_file(struct catalog *catalog, const char *path, struct problem *
             return false;
         if (lookup(catalog, algo.module.name))
             continue;
-        catalog->algos = allocated(reallocarray(catalog->algos, catalog->count + 1, sizeof algo));
+        catalog->algos = allocated(realloc(catalog->algos, (catalog->count + 1) * sizeof algo));
         catalog->algos[catalog->count++] = algo;
     }
     return true;
 }
 
-static int is_module_name(const struct dirent *entry) {
-    return fnmatch("*.so", entry->d_name, FNM_PERIOD) == 0;
+static void add_if_module(void *files, const char *path) {
+    const char *name = strrchr(path, '/') + 1;
+    const char *suffix = strrchr(name, '.');
+    if (*name != '.' && suffix && strcmp(suffix, LIBRARY_SUFFIX) == 0)
+        bytes_append(files, path, strlen(path) + 1);
 }
 
 /* The paths of all module files in search order, each ending in a zero byte. */
 static struct bytes list_files(void) {
-    char program[PATH_MAX] = "";
-    size_t length = sizeof program;
-    uv_exepath(program, &length);
-    const char *home = dirname(program);
-    const char *extra = getenv("NADIR_MODULE_PATH");
-
-    /* Zero bytes between the folders, since the program's own may hold a colon. */
-    char *folders = NULL;
-    const int size =
-        asprintf(&folders, "%s%c%s/modules%c%s/../lib/nadir", extra ? extra : "", 0, home, 0, home);
-    allocated(size < 0 ? NULL : folders);
-    for (char *at = folders, *end = strchr(folders, '\0'); at < end; at++)
-        if (*at == ':')
-            *at = '\0';
-
+    static const char *const beside_program[] = {"modules", "../lib/nadir"};
     struct bytes files = {0};
-    for (const char *folder = folders; folder < folders + size; folder += strlen(folder) + 1) {
-        struct dirent **entries = NULL;
-        const int count = scandir(folder, &entries, is_module_name, alphasort);
-        for (int i = 0; i < count; i++) {
-            bytes_append(&files, folder, strlen(folder));
-            bytes_append(&files, "/", 1);
-            bytes_append(&files, entries[i]->d_name, strlen(entries[i]->d_name) + 1);
-            free(entries[i]);
-        }
-        free(entries);
-    }
+    const char *variable = getenv("NADIR_MODULE_PATH");
+    char *folders = format_text("%s", variable ? variable : "");
+    for (char *rest = folders; rest;)
+        folder_visit(text_split(&rest, FOLDER_LIST_SEPARATOR), add_if_module, &files);
     free(folders);
+    for (size_t i = 0; i < COUNT_OF(beside_program); i++) {
+        char folder[PATH_MAX];
+        if (path_beside(folder, NULL, beside_program[i]))
+            folder_visit(folder, add_if_module, &files);
+    }
     return files;
 }
 
@@ -173,7 +158,7 @@ bool catalog_find_in_file(const char *path, const char *name, struct algo *algo,
 static bool is_named(const char *path, const char *name) {
     const char *base = strrchr(path, '/') + 1;
     const size_t length = strcspn(name, ":");
-    return strncasecmp(base, name, length) == 0 && strcmp(base + length, ".so") == 0;
+    return strncasecmp(base, name, length) == 0 && strcmp(base + length, LIBRARY_SUFFIX) == 0;
 }
 
 bool catalog_find(const char *name, struct algo *algo, struct problem *problem) {

@@ -1,11 +1,11 @@
 #include "src/algo/choose.h"
 
 #include <math.h>
-#include <strings.h>
+#include <string.h>
 
+#include "compat/clock.h"
 #include "src/algo/features.h"
 #include "src/algo/session.h"
-#include "src/base/clock.h"
 
 enum { TRIALS = 3 };
 /* Trials that take this long have little noise, and are not repeated. */
@@ -14,12 +14,12 @@ enum { TRIALS = 3 };
 /* A CPU is timed by this thread's own time, which a busy machine does not stretch. A card's clock
  * rises with load and falls with heat, so its second round runs in the opposite order. */
 static const struct method {
-    clockid_t clock;
+    double (*clock)(void);
     double trial_seconds;
     unsigned rounds;
 } methods[] = {
-    [NADIR_BACKEND_CPU] = {CLOCK_THREAD_CPUTIME_ID, 0.002, 1},
-    [NADIR_BACKEND_CUDA] = {CLOCK_MONOTONIC, 0.01, 2},
+    [NADIR_BACKEND_CPU] = {thread_cpu_seconds, 0.002, 1},
+    [NADIR_BACKEND_CUDA] = {seconds_now, 0.01, 2},
 };
 
 bool engine_fits(const struct nadir_engine *engine, enum nadir_backend backend, const char *name) {
@@ -49,10 +49,10 @@ static bool measure(struct session *session, double *best_rate) {
     double spent = 0;
     for (int trials = 0; trials < TRIALS && spent < AMPLE_SECONDS;) {
         struct nadir_outcome outcome;
-        const double start = seconds_on(method->clock);
+        const double start = method->clock();
         if (!session_search(session, &work, 0, count, 0, &outcome))
             return false;
-        const double seconds = seconds_on(method->clock) - start;
+        const double seconds = method->clock() - start;
         if (seconds < method->trial_seconds && count <= NADIR_MAX_BATCH / 2) {
             count *= 2;
             continue;

@@ -4,12 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
+#include <uv.h>
 #include <wchar.h>
 #include <wctype.h>
 
 #include "src/base/log_queue.h"
-#include "src/base/memory.h"
 
 enum { MAX_LINE_BYTES = 4096, SYSLOG_PIECE_BYTES = 900 /* RFC 3164 allows 1,024 with the head */ };
 #define FLUSH_PATIENCE_SECONDS 2.0
@@ -27,7 +26,8 @@ void log_configure(FILE *stream, enum log_level most_detail, bool allow_color) {
     const char *no_color = getenv("NO_COLOR");
     settings.stream = stream;
     settings.most_detail = most_detail;
-    settings.color = allow_color && isatty(fileno(stream)) && !(no_color && *no_color);
+    settings.color =
+        allow_color && uv_guess_handle(fileno(stream)) == UV_TTY && !(no_color && *no_color);
 }
 
 void log_to_syslog(const char *tag) {
@@ -60,9 +60,8 @@ static void emit(enum log_level level, const char *text) {
         return;
     }
     char stamp[32];
-    struct tm local;
     const time_t now = time(NULL);
-    strftime(stamp, sizeof stamp, "%Y-%m-%d %H:%M:%S", localtime_r(&now, &local));
+    strftime(stamp, sizeof stamp, "%Y-%m-%d %H:%M:%S", localtime(&now));
     const char *color = settings.color ? colors[level] : NULL;
     log_queue_add((struct log_entry){
         fileno(settings.stream ? settings.stream : stderr), severities[level],
@@ -95,7 +94,7 @@ void log_whole(const json_t *content) {
     const size_t length = strlen(text);
     const size_t piece_bytes = settings.to_syslog ? SYSLOG_PIECE_BYTES : length;
     for (size_t at = 0; at < length; at += piece_bytes) {
-        char *piece = allocated(strndup(text + at, piece_bytes));
+        char *piece = format_text("%.*s", (int)piece_bytes, text + at);
         emit(LOG_ERROR, piece);
         free(piece);
     }

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
+#include "src/base/text.h"
 
 enum log_level { LOG_ERROR, LOG_WARNING, LOG_SUCCESS, LOG_NOTICE, LOG_INFO, LOG_DEBUG };
 

@@ -1,13 +1,11 @@
 #include "src/base/log_queue.h"
 
-#include <errno.h>
-#include <limits.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 #include <uv.h>
 
+#include "compat/process.h"
+#include "compat/streams.h"
 #include "src/base/memory.h"
 
 enum { MAX_WAITING_BYTES = 4 << 20 };
@@ -25,26 +23,11 @@ static struct {
     size_t waiting_bytes;
 } queue;
 
-/* Output that is closed, or a full disk, loses the line and nothing more. */
-static void write_text(int descriptor, const char *text) {
-    for (size_t left = strlen(text); left > 0;) {
-        const ssize_t written = write(descriptor, text, left < PIPE_BUF ? left : PIPE_BUF);
-        if (written > 0) {
-            text += written;
-            left -= (size_t)written;
-        } else if (written < 0 && errno == EAGAIN) {
-            poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
-        } else if (written == 0 || errno != EINTR) {
-            return;
-        }
-    }
-}
-
 static void write_entry(const struct log_entry *entry) {
     if (entry->descriptor == TO_SYSLOG)
         system_log_write(entry->severity, entry->text);
     else
-        write_text(entry->descriptor, entry->text);
+        write_patiently(entry->descriptor, entry->text);
 }
 
 static void write_for_ever(void *unused) {
@@ -74,8 +57,7 @@ void log_queue_start(void) {
     uv_cond_init(&queue.filled);
     uv_cond_init(&queue.progressed);
     queue.end = &queue.oldest;
-    uv_thread_t thread;
-    queue.started = uv_thread_create(&thread, write_for_ever, NULL) == 0;
+    queue.started = thread_start(write_for_ever, NULL) == 0;
 }
 
 bool log_queue_is_full(void) {

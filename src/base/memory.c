@@ -1,6 +1,5 @@
 #include "src/base/memory.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,15 +12,6 @@ void *allocated(void *pointer) {
         _Exit(STATUS_CANNOT_START);
     }
     return pointer;
-}
-
-char *format_text(const char *format, ...) {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    const int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    return allocated(length < 0 ? NULL : text);
 }
 
 uint8_t *bytes_extend(struct bytes *bytes, size_t length) {

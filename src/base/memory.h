@@ -6,12 +6,10 @@
 #include <stdint.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 
 /* Returns an allocator's result, or ends the process if that is NULL. */
 __attribute__((returns_nonnull)) void *allocated(void *pointer);
-
-/* The text in memory of its own, for free(). */
-__attribute__((format(printf, 1, 2))) char *format_text(const char *format, ...);
 
 /* A growing run of bytes. Zero is the empty one. */
 struct bytes {

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 
 #define LONGEST_THROTTLE_SECONDS 600.0
 

@@ -3,11 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compat/library.h"
+#include "src/base/child.h"
+#include "src/base/memory.h"
+#include "src/base/status.h"
+
 /* The driver's own bound is 1 GiB or more, and ProgPoW compiles hundreds of programs a day that
  * never return. This leaves room for the PTX of a card that is newer than the build. */
 #define PROGRAM_CACHE_BYTES "67108864"
 
-void gpus_bound_program_cache(void) { setenv("CUDA_CACHE_MAXSIZE", PROGRAM_CACHE_BYTES, false); }
+void gpus_bound_program_cache(void) {
+    if (!getenv("CUDA_CACHE_MAXSIZE"))
+        uv_os_setenv("CUDA_CACHE_MAXSIZE", PROGRAM_CACHE_BYTES);
+}
 
 /* An engine gives only text, in which a driver call's status stands in brackets. */
 bool gpu_lacks_code(const struct gpu_info *gpu, const char *failure, struct problem *advice) {
@@ -27,20 +35,9 @@ bool gpu_lacks_code(const struct gpu_info *gpu, const char *failure, struct prob
 
 #ifdef NADIR_HAVE_CUDA
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <link.h>
-#include <signal.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "cuda/gpu.h"
-#include "src/base/memory.h"
 
-enum { PROBE_SECONDS = 300 }; /* a driver takes some seconds a card to start */
+enum { PROBE_MS = 300 * 1000 }; /* a driver takes some seconds a card to start */
 
 static bool describe(struct nadir_gpu *gpu, int ordinal, struct gpu_info *info) {
     int pci_domain;
@@ -71,28 +68,13 @@ static bool describe(struct nadir_gpu *gpu, int ordinal, struct gpu_info *info) 
     return true;
 }
 
-/* The driver's API tells only its CUDA version, which many releases share. */
-static void identify_driver(struct gpu_list *list) {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
-    struct link_map *map;
-    struct stat file;
-    if (!library || dlinfo(library, RTLD_DI_LINKMAP, &map) != 0 || stat(map->l_name, &file) != 0)
-        return;
-    for (int i = 0; i < list->count; i++) {
-        list->gpus[i].driver_bytes = file.st_size;
-        list->gpus[i].driver_time = file.st_mtime;
-    }
-}
-
 /* Kernels load on any driver of their toolkit's major version. The call needs no cuInit, and every
  * driver has it. */
-static void check_driver_version(struct gpu_list *list) {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW);
-    void *address = library ? dlsym(library, "cuDriverGetVersion") : NULL;
+static void check_driver_version(void *library, struct gpu_list *list) {
     __typeof__(cuDriverGetVersion) *get_version;
-    memcpy(&get_version, &address, sizeof address);
     int version = 0;
-    if (address && get_version(&version) == CUDA_SUCCESS && version > 0 &&
+    if (library_find(library, "cuDriverGetVersion", &get_version) &&
+        get_version(&version) == CUDA_SUCCESS && version > 0 &&
         version / 1000 < CUDA_VERSION / 1000)
         fail(&list->old_driver,
              "the NVIDIA driver is too old: it supports CUDA %d.%d, and this nadir was built with "
@@ -104,46 +86,79 @@ static void check_driver_version(struct gpu_list *list) {
 static void ask_driver(struct gpu_list *list) {
     struct nadir_gpu gpu;
     int count = 0;
-    check_driver_version(list);
+    const char *unused;
+    void *library = library_open(CUDA_DRIVER_LIBRARY, &unused);
+    if (library)
+        check_driver_version(library, list);
     if (!nadir_gpu_load_driver(&gpu) || !NADIR_GPU_CALL(&gpu, cuDeviceGetCount, &count)) {
         fail(&list->why_none, "%s", *list->old_driver.text ? list->old_driver.text : gpu.error);
         return;
     }
     fail(&list->why_none, "the driver lists no card");
     count = count < MAX_GPU_WORKERS ? count : MAX_GPU_WORKERS;
-    /* A card that will not answer keeps its number; its worker will give the reason. */
-    for (int i = 0; i < count; i++)
+    const char *driver = library ? library_path(library) : NULL;
+    for (int i = 0; i < count; i++) {
+        /* A card that will not answer keeps its number; its worker will give the reason. */
         if (!describe(&gpu, i, &list->gpus[i]))
             list->gpus[i] = (struct gpu_info){.name = "unknown card", .pci_address = "unknown"};
+        list->gpus[i].driver = file_stamp_of(driver ? driver : "");
+    }
     list->count = count;
-    identify_driver(list);
+}
+
+void gpus_probe_main(void) {
+    static struct gpu_list list;
+    parent_attach();
+    ask_driver(&list);
+    parent_send(&list, sizeof list);
+    _Exit(STATUS_OK);
+}
+
+struct probe {
+    struct child child; /* first, so that a child is also its probe */
+    uv_timer_t deadline;
+    struct gpu_list inbox, *list;
+};
+
+static void on_list(struct child *child) {
+    struct probe *probe = (struct probe *)child;
+    *probe->list = probe->inbox;
+}
+
+static void on_probe_exit(struct child *child, const char *how) {
+    (void)how;
+    uv_close((uv_handle_t *)&((struct probe *)child)->deadline, NULL);
+}
+
+static void on_deadline(uv_timer_t *deadline) {
+    child_kill(deadline->data);
+    child_abandon(deadline->data);
 }
 
 void gpus_probe(struct gpu_list *list) {
-    struct gpu_list *shared =
-        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    allocated(shared == MAP_FAILED ? NULL : shared);
-    fail(&shared->why_none, "the NVIDIA driver crashed or hung");
-    const pid_t child = fork();
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        alarm(PROBE_SECONDS);
-        ask_driver(shared);
-        _exit(0);
+    *list = (struct gpu_list){.why_none = {"the NVIDIA driver crashed or hung"}};
+    struct probe probe = {.child = {.inbox = &probe.inbox,
+                                    .message_bytes = sizeof probe.inbox,
+                                    .on_message = on_list,
+                                    .on_exit = on_probe_exit},
+                          .list = list};
+    uv_loop_t loop;
+    uv_loop_init(&loop);
+    if (child_start(&probe.child, &loop, PROBE_ARGUMENT, &list->why_none)) {
+        uv_timer_init(&loop, &probe.deadline);
+        probe.deadline.data = &probe.child;
+        uv_timer_start(&probe.deadline, on_deadline, PROBE_MS, 0);
     }
-    if (child < 0)
-        fail(&shared->why_none, "cannot start a process: %s", strerror(errno));
-    else
-        waitpid(child, NULL, 0);
-    *list = *shared;
-    munmap(shared, sizeof *shared);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    uv_loop_close(&loop);
 }
 
 #else
 
+void gpus_probe_main(void) { _Exit(STATUS_NO_DEVICE); }
+
 void gpus_probe(struct gpu_list *list) {
-    memset(list, 0, sizeof *list);
-    fail(&list->why_none, "this nadir was built without the CUDA Toolkit");
+    *list = (struct gpu_list){.why_none = {"this nadir was built without the CUDA Toolkit"}};
 }
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef NADIR_DEVICES_GPUS_H
 #define NADIR_DEVICES_GPUS_H
 
+#include "compat/files.h"
 #include "src/cli/options/options.h"
 
 struct gpu_info {
@@ -10,7 +11,8 @@ struct gpu_info {
     int pci_bus;
     int major, minor, sm_count;
     int clock_khz, memory_clock_khz;
-    int64_t driver_bytes, driver_time; /* of its library, which tell one release from the next */
+    /* Of the driver's library. Its API tells only a CUDA version, which many releases share. */
+    struct file_stamp driver;
 };
 
 struct gpu_list {
@@ -20,9 +22,12 @@ struct gpu_list {
     struct problem old_driver; /* empty unless the driver is too old for this build's kernels */
 };
 
-/* Asks the driver from a child process, so that the caller never touches CUDA. Call it before any
- * thread is started. */
+/* Asks the driver from a child process, so that the caller never touches CUDA. */
 void gpus_probe(struct gpu_list *list);
+
+/* That child, which is this program with PROBE_ARGUMENT. */
+#define PROBE_ARGUMENT "--internal-probe"
+_Noreturn void gpus_probe_main(void);
 
 /* Bounds the driver's cache of compiled programs, for the processes that start from here on. */
 void gpus_bound_program_cache(void);

@@ -53,13 +53,13 @@ static int find_gpu(const struct gpu_list *list, const char *item) {
     if (!*end && end - item <= 2)
         return number >= 0 && number < list->count ? (int)number : -1;
 
-    char *fragment = allocated(strndup(item, strcspn(item, "#")));
+    char *fragment = format_text("%.*s", (int)strcspn(item, "#"), item);
     const char *mark = item + strlen(fragment);
     long wanted = *mark ? strtol(mark + 1, NULL, 10) : 1;
     int found = -1;
     for (int i = 0; i < list->count && found < 0; i++) {
         struct gpu_info gpu = list->gpus[i];
-        if (strcasestr(without_spaces(gpu.name), fragment) && --wanted == 0)
+        if (text_find(without_spaces(gpu.name), fragment) && --wanted == 0)
             found = i;
     }
     free(fragment);
@@ -70,7 +70,7 @@ static enum status add_listed_gpus(struct plan *plan, const struct options *opti
                                    const struct gpu_list *list) {
     char *items = without_spaces(allocated(strdup(options->devices)));
     enum status status = STATUS_OK;
-    for (char *rest = items, *item; status == STATUS_OK && (item = strsep(&rest, ","));) {
+    for (char *rest = items, *item; status == STATUS_OK && (item = text_split(&rest, ","));) {
         const int ordinal = find_gpu(list, item);
         if (!*item || plan->count == MAX_GPU_WORKERS) {
             refuse("-d '%s': it needs 1 to %d GPUs, with commas between", options->devices,

@@ -1,12 +1,13 @@
 #include "src/devices/sensor_watch.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <uv.h>
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
+#include "compat/process.h"
 
-enum { READING_SECONDS = 1 };
+enum { READING_NANOSECONDS = 1000 * 1000 * 1000 };
 #define OUTDATED_SECONDS 5.0
 
 struct card {
@@ -17,8 +18,8 @@ struct card {
 };
 
 struct sensor_watch {
-    pthread_mutex_t lock; /* over everything that changes; never held during a query */
-    pthread_cond_t stopped;
+    uv_mutex_t lock; /* over everything that changes; never held during a query */
+    uv_cond_t stopped;
     unsigned users; /* the owner and the threads; the last one frees it */
     bool stopping;
     const char *why_none;
@@ -28,11 +29,11 @@ struct sensor_watch {
 
 static void unlock_and_leave(struct sensor_watch *watch) {
     const bool is_last = --watch->users == 0;
-    pthread_mutex_unlock(&watch->lock);
+    uv_mutex_unlock(&watch->lock);
     if (!is_last)
         return;
-    pthread_cond_destroy(&watch->stopped);
-    pthread_mutex_destroy(&watch->lock);
+    uv_cond_destroy(&watch->stopped);
+    uv_mutex_destroy(&watch->lock);
     free(watch);
 }
 
@@ -41,27 +42,23 @@ static void read_and_rest(struct card *card) {
     struct sensor_watch *watch = card->watch;
     card->asked_at = seconds_now();
     struct sensor_reading reading = card->reading;
-    pthread_mutex_unlock(&watch->lock);
+    uv_mutex_unlock(&watch->lock);
     sensors_read(card->gpu.pci_address, &reading);
-    pthread_mutex_lock(&watch->lock);
+    uv_mutex_lock(&watch->lock);
     card->reading = reading;
     card->asked_at = 0;
-
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_sec += READING_SECONDS;
     if (!watch->stopping)
-        pthread_cond_timedwait(&watch->stopped, &watch->lock, &until);
+        uv_cond_timedwait(&watch->stopped, &watch->lock, READING_NANOSECONDS);
 }
 
-static void *watch_card(void *argument) {
+static void watch_card(void *argument) {
     struct card *card = argument;
     struct sensor_watch *watch = card->watch;
     char version[SENSOR_TEXT_BYTES] = "";
     const char *why_none = sensors_load();
     if (!why_none)
         sensors_driver_version(version);
-    pthread_mutex_lock(&watch->lock);
+    uv_mutex_lock(&watch->lock);
     memcpy(watch->driver_version, version, sizeof version);
     card->asked_at = 0;
     if (why_none)
@@ -69,28 +66,20 @@ static void *watch_card(void *argument) {
     while (!why_none && !watch->stopping)
         read_and_rest(card);
     unlock_and_leave(watch);
-    return NULL;
 }
 
 static void start_thread(struct card *card) {
-    pthread_t thread;
     card->asked_at = seconds_now(); /* so that it counts as lost if the thread cannot start */
-    if (pthread_create(&thread, NULL, watch_card, card) != 0)
-        return;
-    pthread_detach(thread);
-    card->watch->users++;
+    if (thread_start(watch_card, card) == 0)
+        card->watch->users++;
 }
 
 struct sensor_watch *sensor_watch_start(const struct plan *plan) {
     struct sensor_watch *watch = allocated(calloc(1, sizeof *watch));
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&watch->stopped, &monotonic);
-    pthread_condattr_destroy(&monotonic);
-    pthread_mutex_init(&watch->lock, NULL);
+    uv_cond_init(&watch->stopped);
+    uv_mutex_init(&watch->lock);
 
-    pthread_mutex_lock(&watch->lock);
+    uv_mutex_lock(&watch->lock);
     watch->users = 1;
     for (unsigned i = 0; i < plan->count; i++) {
         watch->cards[i] = (struct card){watch, plan->devices[i].gpu, sensors_unknown(), 0};
@@ -99,38 +88,38 @@ struct sensor_watch *sensor_watch_start(const struct plan *plan) {
         else
             watch->why_none = "only NVIDIA's cards are read";
     }
-    pthread_mutex_unlock(&watch->lock);
+    uv_mutex_unlock(&watch->lock);
     return watch;
 }
 
 void sensor_watch_stop(struct sensor_watch *watch) {
-    pthread_mutex_lock(&watch->lock);
+    uv_mutex_lock(&watch->lock);
     watch->stopping = true;
-    pthread_cond_broadcast(&watch->stopped);
+    uv_cond_broadcast(&watch->stopped);
     unlock_and_leave(watch);
 }
 
 struct sensor_reading sensor_watch_latest(struct sensor_watch *watch, unsigned index) {
-    pthread_mutex_lock(&watch->lock);
+    uv_mutex_lock(&watch->lock);
     const struct card *card = &watch->cards[index];
     struct sensor_reading reading = card->reading;
     if (card->asked_at > 0 && seconds_now() - card->asked_at > OUTDATED_SECONDS) {
         reading = sensors_unknown();
         reading.lost = true;
     }
-    pthread_mutex_unlock(&watch->lock);
+    uv_mutex_unlock(&watch->lock);
     return reading;
 }
 
 const char *sensor_watch_why_none(struct sensor_watch *watch) {
-    pthread_mutex_lock(&watch->lock);
+    uv_mutex_lock(&watch->lock);
     const char *why_none = watch->why_none;
-    pthread_mutex_unlock(&watch->lock);
+    uv_mutex_unlock(&watch->lock);
     return why_none;
 }
 
 void sensor_watch_driver(struct sensor_watch *watch, char version[SENSOR_TEXT_BYTES]) {
-    pthread_mutex_lock(&watch->lock);
+    uv_mutex_lock(&watch->lock);
     memcpy(version, watch->driver_version, SENSOR_TEXT_BYTES);
-    pthread_mutex_unlock(&watch->lock);
+    uv_mutex_unlock(&watch->lock);
 }

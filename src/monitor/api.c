@@ -1,13 +1,11 @@
 /* The API's sockets. A client gets one answer, and never holds up the loop or another client. */
 #include "src/monitor/api.h"
 
-#include <arpa/inet.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/queue.h>
-#include <unistd.h>
 
+#include "compat/process.h"
+#include "src/base/handles.h"
 #include "src/base/log.h"
 #include "src/cli/options/process.h"
 #include "src/monitor/api_commands.h"
@@ -24,7 +22,6 @@ enum {
 };
 
 struct client {
-    TAILQ_ENTRY(client) link;
     struct api *api;
     uv_tcp_t socket;
     uv_timer_t timer;
@@ -44,10 +41,10 @@ struct client {
 struct api {
     const struct options *options;
     struct overseer *overseer;
-    uv_tcp_t server;
-    uv_timer_t bind_timer;
-    int open_handles, bind_retries;
-    TAILQ_HEAD(, client) clients; /* the oldest first */
+    uv_tcp_t *server; /* NULL until the port is ours */
+    uv_timer_t *bind_timer;
+    int bind_retries;
+    struct client *clients[MAX_CLIENTS + 1]; /* the oldest first */
     unsigned client_count;
     uint64_t next_complaint[ACCESS_CONTROL + 1]; /* by the access that a refused client had */
 };
@@ -63,8 +60,12 @@ static void on_client_closed(uv_handle_t *handle) {
 static void drop(struct client *client) {
     if (uv_is_closing((uv_handle_t *)&client->socket))
         return;
-    TAILQ_REMOVE(&client->api->clients, client, link);
-    client->api->client_count--;
+    struct api *api = client->api;
+    unsigned kept = 0;
+    for (unsigned i = 0; i < api->client_count; i++)
+        if (api->clients[i] != client)
+            api->clients[kept++] = api->clients[i];
+    api->client_count = kept;
     uv_close((uv_handle_t *)&client->socket, on_client_closed);
     uv_close((uv_handle_t *)&client->timer, on_client_closed);
 }
@@ -175,32 +176,30 @@ static void on_connection(uv_stream_t *server, int error) {
     client->api = api;
     client->open_handles = 2;
     client->deadline = uv_now(server->loop) + CLIENT_MS;
-    TAILQ_INSERT_TAIL(&api->clients, client, link);
-    api->client_count++;
+    api->clients[api->client_count++] = client;
     wake_in(client, CLIENT_MS);
     if (!admit(client, server) ||
         uv_read_start((uv_stream_t *)&client->socket, on_allocate, on_read) != 0)
         drop(client);
     else if (api->client_count > MAX_CLIENTS)
-        drop(TAILQ_FIRST(&api->clients));
+        drop(api->clients[0]);
 }
 
-/* Returns 0 or an errno. libuv's own bind cannot be tried again on the same handle. */
+/* Returns 0 or libuv's error. A handle that has failed to bind cannot be tried again. */
 static int listen_on(struct api *api, int port) {
     struct sockaddr_in address;
     uv_ip4_addr(api->options->api_bind.host, port, &address);
-    const int file = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (file < 0)
-        return errno;
-    if (setsockopt(file, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
-        bind(file, (struct sockaddr *)&address, sizeof address) != 0 ||
-        listen(file, SOMAXCONN) != 0) {
-        const int error = errno;
-        close(file);
-        return error;
-    }
-    uv_tcp_open(&api->server, file);
-    return -uv_listen((uv_stream_t *)&api->server, SOMAXCONN, on_connection);
+    uv_tcp_t *server = allocated(malloc(sizeof *server));
+    uv_tcp_init(api->bind_timer->loop, server);
+    server->data = api;
+    int error = uv_tcp_bind(server, (struct sockaddr *)&address, 0);
+    if (!error)
+        error = uv_listen((uv_stream_t *)server, SOMAXCONN, on_connection);
+    if (error)
+        handle_free(server);
+    else
+        api->server = server;
+    return error;
 }
 
 static bool grants_control(const struct options *options) {
@@ -216,7 +215,7 @@ static void try_to_listen(uv_timer_t *timer) {
     const int last_port = wanted->port + (wanted->port == DEFAULT_API_PORT ? SPARE_PORTS : 0);
     int port = wanted->port;
     int error = listen_on(api, port);
-    while (error == EADDRINUSE && port < last_port)
+    while (error == UV_EADDRINUSE && port < last_port)
         error = listen_on(api, ++port);
 
     if (!error) {
@@ -229,7 +228,8 @@ static void try_to_listen(uv_timer_t *timer) {
     const bool is_last = api->bind_retries == BIND_RETRIES;
     if (api->bind_retries++ == 0 || is_last)
         log_line(LOG_WARNING, "API: cannot listen on %s:%d (%s); mining on, %s", wanted->host,
-                 wanted->port, strerror(error), is_last ? "without it" : "and trying for a minute");
+                 wanted->port, error_text(error),
+                 is_last ? "without it" : "and trying for a minute");
     if (!is_last)
         uv_timer_start(timer, try_to_listen, BIND_RETRY_MS, 0);
 }
@@ -238,26 +238,18 @@ struct api *api_open(uv_loop_t *loop, const struct options *options, struct over
     if (options->api_bind.port == 0 || !command_mines(options->command))
         return NULL;
     struct api *api = allocated(malloc(sizeof *api));
-    *api = (struct api){.options = options, .overseer = overseer, .open_handles = 2};
-    TAILQ_INIT(&api->clients);
-    uv_tcp_init(loop, &api->server);
-    uv_timer_init(loop, &api->bind_timer);
-    api->server.data = api->bind_timer.data = api;
-    try_to_listen(&api->bind_timer);
+    *api =
+        (struct api){.options = options, .overseer = overseer, .bind_timer = timer_new(loop, api)};
+    try_to_listen(api->bind_timer);
     return api;
-}
-
-static void on_closed(uv_handle_t *handle) {
-    struct api *api = handle->data;
-    if (--api->open_handles == 0)
-        free(api);
 }
 
 void api_close(struct api *api) {
     if (!api)
         return;
-    while (!TAILQ_EMPTY(&api->clients))
-        drop(TAILQ_FIRST(&api->clients));
-    uv_close((uv_handle_t *)&api->server, on_closed);
-    uv_close((uv_handle_t *)&api->bind_timer, on_closed);
+    while (api->client_count > 0)
+        drop(api->clients[0]);
+    handle_free(api->server);
+    handle_free(api->bind_timer);
+    free(api);
 }

@@ -10,18 +10,18 @@ static void keep(char to[MAX_REQUEST_BYTES + 1], const char *text) {
 
 /* "GET /command[/argument] HTTP/1.1", without its first five bytes. */
 static void parse_path(struct request *request, char *rest) {
-    char *path = strsep(&rest, " ?");
-    keep(request->command, strsep(&path, "/|"));
-    keep(request->argument, path ? strsep(&path, "/|") : "");
+    char *path = text_split(&rest, " ?");
+    keep(request->command, text_split(&path, "/|"));
+    keep(request->argument, path ? text_split(&path, "/|") : "");
 }
 
 /* "command[|argument[|]]" and nothing more. A page of the same origin, as after DNS rebinding, may
  * choose any HTTP method, such as "quit|"; what gives it away is the path after a space. */
 static void parse_bare(struct request *request, char *line) {
     line += strspn(line, BLANKS);
-    char *rest = strsep(&line, BLANKS);
-    const char *command = strsep(&rest, "|");
-    const char *argument = rest ? strsep(&rest, "|") : "";
+    char *rest = text_split(&line, BLANKS);
+    const char *command = text_split(&rest, "|");
+    const char *argument = rest ? text_split(&rest, "|") : "";
     if ((line && line[strspn(line, BLANKS)]) || (rest && *rest))
         return;
     keep(request->command, command);

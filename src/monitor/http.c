@@ -3,13 +3,14 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
+#include "compat/streams.h"
+#include "src/base/handles.h"
 #include "src/base/log.h"
 #include "src/monitor/routes.h"
 
-enum { MAX_CLIENTS = 32, REQUEST_BYTES = 32 << 10, TICK_MS = 500 };
+enum { MAX_CLIENTS = 32, REQUEST_BYTES = 32 << 10, BIND_RETRY_MS = 500, SERVING_MS = 5 };
 /* For the whole exchange. The library's own limit is on silence, which a trickle gets round. */
 #define CLIENT_SECONDS 5.0
 
@@ -22,8 +23,8 @@ struct http {
     const struct listen_address *address;
     struct site site;
     struct MHD_Daemon *daemon; /* NULL until the address is ours */
-    uv_poll_t poll;
-    uv_timer_t tick;
+    uv_poll_t *listener;
+    uv_timer_t *timer;
     bool told_of_trouble;
     struct client clients[MAX_CLIENTS];
 };
@@ -31,9 +32,9 @@ struct http {
 /* The library then meets the end of the stream, and closes it. */
 static void cut_off(struct client *client) {
     if (client->connection)
-        shutdown(MHD_get_connection_info(client->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
-                     ->connect_fd,
-                 SHUT_RDWR);
+        socket_shut_down(
+            MHD_get_connection_info(client->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
+                ->connect_fd);
     *client = (struct client){0};
 }
 
@@ -63,81 +64,64 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     return routes_answer(context, connection, method, path);
 }
 
-static void on_tick(uv_timer_t *timer);
-
-static void serve(struct http *http) {
+/* The loop watches only the listening socket. While there are clients, a timer serves them. */
+static void serve(uv_timer_t *timer) {
+    struct http *http = timer->data;
+    for (struct client *client = http->clients; client < http->clients + MAX_CLIENTS; client++)
+        if (seconds_now() - client->since > CLIENT_SECONDS)
+            cut_off(client);
     MHD_run(http->daemon);
-    MHD_UNSIGNED_LONG_LONG wait;
-    if (MHD_get_timeout(http->daemon, &wait) == MHD_YES && wait == 0)
-        uv_timer_start(&http->tick, on_tick, 1, TICK_MS); /* it has more to do */
+    if (MHD_get_daemon_info(http->daemon, MHD_DAEMON_INFO_CURRENT_CONNECTIONS)->num_connections)
+        uv_timer_start(timer, serve, SERVING_MS, 0);
 }
 
-static void on_readable(uv_poll_t *poll, int status, int events) {
+static void on_caller(uv_poll_t *listener, int status, int events) {
     (void)status, (void)events;
-    serve(poll->data);
+    serve(listener->data);
 }
 
-/* Returns the socket, or -1 with errno set. */
-static int listen_on(const struct listen_address *address, bool *is_loopback) {
-    union {
-        struct sockaddr any;
-        struct sockaddr_in v4;
-        struct sockaddr_in6 v6;
-    } place;
-    if (uv_ip4_addr(address->host, address->port, &place.v4) == 0) {
-        *is_loopback = ntohl(place.v4.sin_addr.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
-    } else {
-        uv_ip6_addr(address->host, address->port, &place.v6);
-        const struct in6_addr *v6 = &place.v6.sin6_addr;
-        *is_loopback = IN6_IS_ADDR_LOOPBACK(v6) ||
-                       (IN6_IS_ADDR_V4MAPPED(v6) && v6->s6_addr[12] == IN_LOOPBACKNET);
-    }
-    const int listener = socket(place.any.sa_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (listener < 0)
-        return -1;
-    setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
-    if (bind(listener, &place.any, sizeof place) == 0 && listen(listener, SOMAXCONN) == 0)
-        return listener;
-    const int error = errno;
-    close(listener);
-    errno = error;
-    return -1;
+union socket_address {
+    struct sockaddr any;
+    struct sockaddr_in v4;
+    struct sockaddr_in6 v6;
+};
+
+static bool is_loopback(const union socket_address *address) {
+    enum { LOOPBACK_NETWORK = 127, MAPPED_V4 = 12 };
+    const struct in6_addr *v6 = &address->v6.sin6_addr;
+    if (address->any.sa_family == AF_INET)
+        return *(const uint8_t *)&address->v4.sin_addr == LOOPBACK_NETWORK;
+    return IN6_IS_ADDR_LOOPBACK(v6) ||
+           (IN6_IS_ADDR_V4MAPPED(v6) && v6->s6_addr[MAPPED_V4] == LOOPBACK_NETWORK);
 }
 
-static void start_daemon(struct http *http) {
+static void try_to_listen(uv_timer_t *timer) {
+    struct http *http = timer->data;
     const struct listen_address *address = http->address;
-    const int listener = listen_on(address, &http->site.is_on_loopback);
-    if (listener >= 0) /* the library owns the socket from here on */
-        http->daemon = MHD_start_daemon(
-            MHD_USE_EPOLL, 0, NULL, NULL, on_request, &http->site, MHD_OPTION_LISTEN_SOCKET,
-            listener, MHD_OPTION_CONNECTION_LIMIT, 2U * MAX_CLIENTS,
-            MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)REQUEST_BYTES, MHD_OPTION_NOTIFY_CONNECTION,
-            on_connection, http, MHD_OPTION_END);
+    union socket_address place;
+    const bool is_ipv6 = uv_ip4_addr(address->host, address->port, &place.v4) != 0;
+    if (is_ipv6)
+        uv_ip6_addr(address->host, address->port, &place.v6);
+    http->site.is_on_loopback = is_loopback(&place);
+    http->daemon = MHD_start_daemon(
+        MHD_USE_AUTO | (is_ipv6 ? MHD_USE_DUAL_STACK : 0), 0, NULL, NULL, on_request, &http->site,
+        MHD_OPTION_SOCK_ADDR, &place.any, MHD_OPTION_CONNECTION_LIMIT, 2U * MAX_CLIENTS,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)REQUEST_BYTES, MHD_OPTION_NOTIFY_CONNECTION,
+        on_connection, http, MHD_OPTION_END);
     if (!http->daemon) {
         if (!http->told_of_trouble)
             log_line(LOG_WARNING, "--http-bind: cannot listen on %s port %d (%s); mining goes on",
                      address->host, address->port, strerror(errno));
         http->told_of_trouble = true;
+        uv_timer_start(timer, try_to_listen, BIND_RETRY_MS, 0);
         return;
     }
-    uv_poll_init(http->tick.loop, &http->poll,
-                 MHD_get_daemon_info(http->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
-    uv_poll_start(&http->poll, UV_READABLE, on_readable);
-    const bool is_ipv6 = strchr(address->host, ':');
+    http->listener =
+        watcher_new(timer->loop,
+                    MHD_get_daemon_info(http->daemon, MHD_DAEMON_INFO_LISTEN_FD)->listen_fd, timer);
+    uv_poll_start(http->listener, UV_READABLE, on_caller);
     log_line(LOG_INFO, "Status page at http://%s%s%s:%d/", is_ipv6 ? "[" : "", address->host,
              is_ipv6 ? "]" : "", address->port);
-}
-
-static void on_tick(uv_timer_t *timer) {
-    struct http *http = timer->data;
-    if (!http->daemon) {
-        start_daemon(http);
-        return;
-    }
-    for (struct client *client = http->clients; client < http->clients + MAX_CLIENTS; client++)
-        if (seconds_now() - client->since > CLIENT_SECONDS)
-            cut_off(client);
-    serve(http);
 }
 
 struct http *http_open(uv_loop_t *loop, const struct listen_address *address,
@@ -147,27 +131,17 @@ struct http *http_open(uv_loop_t *loop, const struct listen_address *address,
     struct http *http = allocated(calloc(1, sizeof *http));
     http->address = address;
     http->site = (struct site){.overseer = overseer, .policy = page_policy()};
-    uv_timer_init(loop, &http->tick);
-    http->tick.data = http->poll.data = http;
-    uv_timer_start(&http->tick, on_tick, TICK_MS, TICK_MS);
-    start_daemon(http);
+    http->timer = timer_new(loop, http);
+    try_to_listen(http->timer);
     return http;
-}
-
-static void free_server(uv_handle_t *handle) { free(handle->data); }
-
-static void close_tick(uv_handle_t *poll) {
-    uv_close((uv_handle_t *)&((struct http *)poll->data)->tick, free_server);
 }
 
 void http_close(struct http *http) {
     if (!http)
         return;
-    uv_timer_stop(&http->tick);
-    if (http->daemon) {
-        uv_close((uv_handle_t *)&http->poll, close_tick);
+    handle_free(http->timer);
+    handle_free(http->listener);
+    if (http->daemon)
         MHD_stop_daemon(http->daemon);
-    } else {
-        close_tick((uv_handle_t *)&http->poll);
-    }
+    free(http);
 }

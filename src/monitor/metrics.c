@@ -90,7 +90,7 @@ static const struct metric {
 
 /* One metric of the rig, of one device or of one pool. */
 struct series {
-    FILE *out;
+    struct bytes *out;
     const struct metric *metric;
     json_t *owner;
     size_t index;
@@ -100,14 +100,14 @@ struct series {
 static void write_label(struct series *series, const char *name, const char *value) {
     if (!value)
         return;
-    fprintf(series->out, "%c%s=\"", series->labels++ ? ',' : '{', name);
+    bytes_print(series->out, "%c%s=\"", series->labels++ ? ',' : '{', name);
     for (const char *at = value; *at; at++) {
         if (*at == '"' || *at == '\\')
-            fputc('\\', series->out);
+            bytes_print(series->out, "%c", '\\');
         const bool is_control = (unsigned char)*at < ' ' || *at == 0x7f;
-        fputc(is_control ? ' ' : *at, series->out);
+        bytes_print(series->out, "%c", is_control ? ' ' : *at);
     }
-    fputc('"', series->out);
+    bytes_print(series->out, "%c", '"');
 }
 
 static const char *text_of(const struct series *series, const char *key) {
@@ -118,7 +118,7 @@ static const char *text_of(const struct series *series, const char *key) {
 static void begin_sample(struct series *series) {
     char index[24];
     snprintf(index, sizeof index, "%zu", series->index);
-    fprintf(series->out, "nadir_%s", series->metric->name);
+    bytes_print(series->out, "nadir_%s", series->metric->name);
     series->labels = 0;
     if (series->metric->scope == DEVICES) {
         write_label(series, "worker", index);
@@ -131,7 +131,7 @@ static void begin_sample(struct series *series) {
 }
 
 static void end_sample(const struct series *series, double value) {
-    fprintf(series->out, "%s %.15g\n", series->labels ? "}" : "", value);
+    bytes_print(series->out, "%s %.15g\n", series->labels ? "}" : "", value);
 }
 
 static void write_sample(struct series *series, const char *label, const char *text, double value) {
@@ -176,10 +176,10 @@ static void write_series(struct series *series) {
     }
 }
 
-void metrics_write(FILE *out, json_t *status) {
+void metrics_write(struct bytes *out, json_t *status) {
     for (const struct metric *metric = metrics; metric < metrics + COUNT_OF(metrics); metric++) {
-        fprintf(out, "# HELP nadir_%s %s\n# TYPE nadir_%s %s\n", metric->name, metric->help,
-                metric->name, strstr(metric->name, "_total") ? "counter" : "gauge");
+        bytes_print(out, "# HELP nadir_%s %s\n# TYPE nadir_%s %s\n", metric->name, metric->help,
+                    metric->name, strstr(metric->name, "_total") ? "counter" : "gauge");
         if (metric->scope == RIG) {
             write_series(&(struct series){out, metric, .owner = status});
             continue;

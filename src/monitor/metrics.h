@@ -3,9 +3,10 @@
 #define NADIR_MONITOR_METRICS_H
 
 #include <jansson.h>
-#include <stdio.h>
+
+#include "src/base/text.h"
 
 /* `status` is from status_json. What is null there has no sample. */
-void metrics_write(FILE *out, json_t *status);
+void metrics_write(struct bytes *out, json_t *status);
 
 #endif

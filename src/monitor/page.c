@@ -5,13 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
-__asm__(".pushsection .rodata\n"
-        ".global page_html\n"
-        ".hidden page_html\n"
-        "page_html:\n"
-        ".incbin \"src/monitor/page.html\"\n"
-        ".byte 0\n"
-        ".popsection");
+#include "compat/embed.h"
+
+EMBED_TEXT_FILE(page_html, "src/monitor/page.html");
 
 struct base64_hash {
     unsigned char text[(SHA256_DIGEST_LENGTH + 2) / 3 * 4 + 1];

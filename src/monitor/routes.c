@@ -1,27 +1,28 @@
 #include "src/monitor/routes.h"
 
-#include <arpa/inet.h>
+#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+#include <uv.h>
 
 #include "src/monitor/metrics.h"
 #include "src/monitor/status.h"
 
 #define PLAIN_TEXT "text/plain; charset=utf-8"
 
-static void write_page(FILE *out, struct overseer *overseer) {
+static void write_page(struct bytes *out, struct overseer *overseer) {
     (void)overseer;
-    fputs(page_html, out);
+    bytes_print(out, "%s", page_html);
 }
 
-static void write_status(FILE *out, struct overseer *overseer) {
+static void write_status(struct bytes *out, struct overseer *overseer) {
     json_t *status = status_json(overseer->snapshot(overseer));
-    json_dumpf(status, out, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12));
-    fputc('\n', out);
+    char *text = json_dumps(status, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12));
+    bytes_print(out, "%s\n", (char *)allocated(text));
+    free(text);
     json_decref(status);
 }
 
-static void write_metrics(FILE *out, struct overseer *overseer) {
+static void write_metrics(struct bytes *out, struct overseer *overseer) {
     json_t *status = status_json(overseer->snapshot(overseer));
     metrics_write(out, status);
     json_decref(status);
@@ -29,7 +30,7 @@ static void write_metrics(FILE *out, struct overseer *overseer) {
 
 static const struct route {
     const char *path, *type;
-    void (*write)(FILE *out, struct overseer *overseer);
+    void (*write)(struct bytes *out, struct overseer *overseer);
 } routes[] = {
     {"/", "text/html; charset=utf-8", write_page},
     {"/status.json", "application/json", write_status},
@@ -47,18 +48,18 @@ static bool names_this_machine(const char *host) {
         return false;
     snprintf(name, sizeof name, "%.*s", (int)length, host + is_ipv6);
     return strcasecmp(name, "localhost") == 0 ||
-           inet_pton(is_ipv6 ? AF_INET6 : AF_INET, name, &address) == 1;
+           uv_inet_pton(is_ipv6 ? AF_INET6 : AF_INET, name, &address) == 0;
 }
 
 /* Writes the body, and returns the status. */
-static unsigned write_body(FILE *out, const struct site *site, const char *host, const char *method,
-                           const char *path, const char **type) {
+static unsigned write_body(struct bytes *out, const struct site *site, const char *host,
+                           const char *method, const char *path, const char **type) {
     if (site->is_on_loopback && host && !names_this_machine(host)) {
-        fputs("Use localhost or a numeric address.\n", out);
+        bytes_print(out, "Use localhost or a numeric address.\n");
         return MHD_HTTP_FORBIDDEN;
     }
     if (strcmp(method, MHD_HTTP_METHOD_GET) != 0 && strcmp(method, MHD_HTTP_METHOD_HEAD) != 0) {
-        fputs("This server only reads.\n", out);
+        bytes_print(out, "This server only reads.\n");
         return MHD_HTTP_METHOD_NOT_ALLOWED;
     }
     for (const struct route *route = routes; route < routes + COUNT_OF(routes); route++)
@@ -67,7 +68,7 @@ static unsigned write_body(FILE *out, const struct site *site, const char *host,
             route->write(out, site->overseer);
             return MHD_HTTP_OK;
         }
-    fputs("There are /, /status.json and /metrics.\n", out);
+    bytes_print(out, "There are /, /status.json and /metrics.\n");
     return MHD_HTTP_NOT_FOUND;
 }
 
@@ -76,14 +77,11 @@ enum MHD_Result routes_answer(const struct site *site, struct MHD_Connection *co
     const char *host =
         MHD_lookup_connection_value(connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_HOST);
     const char *type = PLAIN_TEXT;
-    char *body;
-    size_t length;
-    FILE *out = allocated(open_memstream(&body, &length));
-    const unsigned status = write_body(out, site, host, method, path, &type);
-    fclose(out);
+    struct bytes body = {0};
+    const unsigned status = write_body(&body, site, host, method, path, &type);
 
     struct MHD_Response *response =
-        allocated(MHD_create_response_from_buffer(length, body, MHD_RESPMEM_MUST_FREE));
+        allocated(MHD_create_response_from_buffer(body.length, body.data, MHD_RESPMEM_MUST_FREE));
     const char *const headers[][2] = {
         {"Content-Type", type},
         {"Content-Security-Policy", site->policy.text},

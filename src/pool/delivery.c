@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 
 /* The wait for an answer doubles, since a busy node queues even the calls that were given up on. */
 #define FIRST_PATIENCE_SECONDS 3.0
@@ -104,5 +104,5 @@ void delivery_start(struct delivery *delivery, uv_loop_t *loop) {
 void delivery_stop(struct delivery *delivery) {
     rpc_cancel(&delivery->first);
     rpc_cancel(&delivery->repeat);
-    timer_free(delivery->timer);
+    handle_free(delivery->timer);
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 #include "src/pool/dialect_cache.h"
 #include "src/pool/transport/stream.h"
 #include "src/protocol/core/dialect.h"
@@ -117,7 +117,7 @@ static void start(struct source *source, uv_loop_t *loop, struct sink *sink) {
 static void close_source(struct source *source) {
     struct detection *detection = (struct detection *)source;
     stream_close(&detection->stream);
-    timer_free(detection->timer);
+    handle_free(detection->timer);
     transfers_close(&detection->transfers);
 }
 

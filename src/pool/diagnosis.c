@@ -68,7 +68,7 @@ void diagnosis_explain(const struct diagnosis *diagnosis, const struct upstream 
     struct problem difficulty;
     if (means_stale(reason) && diagnosis->too_low == 0) {
         fail(cause, "shares arrive after their jobs have ended: a slow link, or too high an -i");
-    } else if (strcasestr(reason, "duplicate") && upstream->endpoint.kind != ENDPOINT_NODE) {
+    } else if (text_find(reason, "duplicate") && upstream->endpoint.kind != ENDPOINT_NODE) {
         fail(cause, "another miner is given the same work, as by a proxy with one extranonce");
     } else if (means_unknown_login(reason)) {
         fail(cause, "the pool does not know this worker: check -u and -p");

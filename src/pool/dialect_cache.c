@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "compat/files.h"
+#include "src/base/text_file.h"
 #include "src/protocol/core/dialect.h"
 
 static struct greetings all_greetings(const struct algo *algo) {

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 #include "src/pool/flag_check.h"
 #include "src/pool/passwords.h"
 

@@ -8,6 +8,7 @@
 #include "compat/files.h"
 #include "src/base/hex.h"
 #include "src/base/log.h"
+#include "src/base/text_file.h"
 
 /* Another format gets another folder, so that releases can share a home. */
 #define FOLDER "blocks-1"

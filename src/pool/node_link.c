@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 #include "src/base/hex.h"
 #include "src/base/log.h"
 #include "src/job/target.h"
@@ -485,7 +485,7 @@ static void close_source(struct source *source) {
     rpc_cancel(&node->survey);
     rpc_cancel(&node->call);
     rpc_cancel(&node->longpoll);
-    timer_free(node->timer);
+    handle_free(node->timer);
     transfers_close(&node->client.transfers);
     bytes_free(&node->setting.script);
     job_free(node->on_trial);

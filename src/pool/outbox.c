@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 #include "src/pool/delivery.h"
 
 struct recipient {

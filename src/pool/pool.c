@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 #include "src/base/hex.h"
 #include "src/job/target.h"
 #include "src/pool/detect_link.h"

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compat/clock.h"
 #include "src/algo/catalog.h"
-#include "src/base/clock.h"
 #include "src/base/url.h"
 #include "src/pool/failover.h"
 #include "src/pool/flag_check.h"
@@ -202,7 +202,7 @@ static void close_source(struct source *source) {
         outbox_remove_node(roster->members[i].recipient);
     }
     outbox_close(roster->outbox);
-    timer_free(roster->timer);
+    handle_free(roster->timer);
 }
 
 static bool add_member(struct roster *roster, const struct pool_options *pool,

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 #include "src/base/log.h"
 #include "src/pool/dialect_cache.h"
 #include "src/pool/held_shares.h"
@@ -353,8 +353,8 @@ static void close_source(struct source *source) {
     struct pool *pool = (struct pool *)source;
     hang_up(pool);
     held_abandon(&pool->held, pool->sink);
-    timer_free(pool->timer);
-    timer_free(pool->tick);
+    handle_free(pool->timer);
+    handle_free(pool->tick);
     transfers_close(&pool->transfers);
 }
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 
 /* A connection that gave work for this long is remade at once, and is no failed attempt. */
 #define HEALTHY_SECONDS 5.0

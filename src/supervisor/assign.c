@@ -1,6 +1,6 @@
 #include "src/supervisor/assign.h"
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 #include "src/base/log.h"
 #include "src/supervisor/state.h"
 
@@ -28,7 +28,8 @@ static void cancel_outdated(struct worker *worker) {
     life->switched_at = life->unfinished > 0 ? seconds_now() : 0;
     life->generation = generation;
     life->unfinished = 0;
-    worker_process_send(&worker->process, &(struct assignment){.generation = generation});
+    child_send(&worker->process, &(struct assignment){.generation = generation},
+               sizeof(struct assignment));
 }
 
 /* Sends one assignment if the worker is running low, and says whether it did. A hot card finishes
@@ -36,13 +37,13 @@ static void cancel_outdated(struct worker *worker) {
 static bool feed(struct worker *worker) {
     struct supervisor *supervisor = worker->supervisor;
     struct life *life = &worker->life;
-    if (!life->ready || !worker_process_has_room(&worker->process))
+    if (!life->ready || child_is_behind(&worker->process))
         return false;
     cancel_outdated(worker);
     const uint64_t round = (uint64_t)worker->status.batch_size * worker->device->threads;
     const uint64_t size = round * BATCHES_PER_ASSIGNMENT;
     if (supervisor->phase != MINING || worker->cooling || life->unfinished > size ||
-        !worker_process_has_room(&worker->process))
+        child_is_behind(&worker->process))
         return false;
     struct assignment assignment;
     if (!dispatcher_assign(&supervisor->dispatcher, size, supervisor->board->plan->count,
@@ -56,7 +57,7 @@ static bool feed(struct worker *worker) {
     life->newest_job_id = assignment.job_id;
     if (life->oldest_job_id == 0)
         life->oldest_job_id = assignment.job_id;
-    worker_process_send(&worker->process, &assignment);
+    child_send(&worker->process, &assignment, sizeof assignment);
     return true;
 }
 

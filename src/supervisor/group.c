@@ -141,7 +141,7 @@ void sink_pace_workers(struct supervisor *supervisor) {
     struct source *source = supervisor->source;
     const bool congested = source->congested && source->congested(source);
     FOR_EACH_WORKER (worker, supervisor)
-        worker_process_listen(&worker->process, !congested);
+        child_pause(&worker->process, congested);
 }
 
 void sink_tick(struct supervisor *supervisor, double now) {

@@ -1,6 +1,6 @@
 #include "src/supervisor/overseer.h"
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 #include "src/base/log.h"
 #include "src/supervisor/state.h"
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 #include "src/base/log.h"
 #include "src/supervisor/state.h"
 
@@ -132,8 +132,9 @@ static void on_failed(struct worker *worker, const struct report *report) {
     worker_end(worker);
 }
 
-void on_report(struct worker_process *process, const struct report *report) {
+void on_report(struct child *process) {
     struct worker *worker = (struct worker *)process;
+    const struct report *report = &worker->report;
     struct life *life = &worker->life;
     /* A failed worker's last shares were rehashed like any other. */
     const bool is_ending = worker->supervisor->phase == STOPPING || life->killed_at > 0;

@@ -4,7 +4,7 @@
 
 #include "src/supervisor/worker.h"
 
-void on_report(struct worker_process *process, const struct report *report);
+void on_report(struct child *process);
 
 /* Names the device with its error rate, if it has been wrong since it was last named and that
  * was long enough ago. */

@@ -1,6 +1,6 @@
 #include "src/supervisor/scoreboard.h"
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 
 double scoreboard_rate(const struct scoreboard *board) {
     double rate = 0;

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
+#include "compat/signals.h"
 #include "src/base/log.h"
 #include "src/base/log_queue.h"
 #include "src/monitor/api.h"
@@ -12,7 +13,6 @@
 #include "src/supervisor/assign.h"
 #include "src/supervisor/heat.h"
 #include "src/supervisor/overseer.h"
-#include "src/supervisor/signals.h"
 #include "src/supervisor/state.h"
 #include "src/supervisor/status_log.h"
 
@@ -29,7 +29,7 @@ void supervisor_stop(struct supervisor *supervisor, enum status status) {
     supervisor->status = status;
     supervisor->phase_deadline = seconds_now() + DISMISSAL_SECONDS;
     FOR_EACH_WORKER (worker, supervisor)
-        worker_process_dismiss(&worker->process);
+        child_dismiss(&worker->process);
 }
 
 void supervisor_drain(struct supervisor *supervisor) {

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 #include "src/base/log.h"
 #include "src/supervisor/reports.h"
 #include "src/supervisor/state.h"
@@ -157,7 +157,7 @@ static void on_failure(struct worker *worker) {
         park(worker);
 }
 
-static void on_exit_of(struct worker_process *process, const char *how) {
+static void on_exit_of(struct child *process, const char *how) {
     struct worker *worker = (struct worker *)process;
     struct supervisor *supervisor = worker->supervisor;
     worker->life.ready = false;
@@ -190,9 +190,15 @@ static bool start(struct worker *worker) {
     const struct worker_setup setup = setup_of(worker);
     worker->false_starts++;
     worker->life = (struct life){0};
-    worker->process = (struct worker_process){.on_report = on_report, .on_exit = on_exit_of};
-    return worker_process_start(&worker->process, &worker->supervisor->loop, &setup,
-                                &worker->life.failure);
+    worker->process = (struct child){.inbox = &worker->report,
+                                     .message_bytes = sizeof worker->report,
+                                     .on_message = on_report,
+                                     .on_exit = on_exit_of};
+    if (!child_start(&worker->process, &worker->supervisor->loop, WORKER_ARGUMENT,
+                     &worker->life.failure))
+        return false;
+    child_send(&worker->process, &setup, sizeof setup);
+    return true;
 }
 
 void worker_end(struct worker *worker) {
@@ -200,16 +206,16 @@ void worker_end(struct worker *worker) {
         worker->life.killed_at = seconds_now();
     worker->life.ready = false;
     meter_interrupt(worker->meter);
-    worker_process_kill(&worker->process);
+    child_kill(&worker->process);
 }
 
 /* Silence is added up tick by tick, so that time in which nobody listened does not count. */
 static void watch_for_hang(struct worker *worker, double elapsed) {
     struct life *life = &worker->life;
     const bool prepares = !life->ready || life->preparing > 0;
-    if (!prepares && life->unfinished == 0 && !worker->process.is_behind)
+    if (!prepares && life->unfinished == 0 && !child_is_behind(&worker->process))
         return;
-    if (worker->process.listening || worker->process.hung_up)
+    if (!worker->process.paused)
         life->silent_seconds += elapsed;
     const int64_t limit =
         worker->supervisor->options->hang_timeout * (prepares ? PREPARING_PATIENCE : 1);
@@ -231,7 +237,7 @@ void crew_tick(struct supervisor *supervisor, double now, double elapsed) {
             watch_for_hang(worker, elapsed);
         } else if (now - worker->life.killed_at > DYING_SECONDS) {
             worker->life.hopeless = true;
-            worker_process_abandon(&worker->process);
+            child_abandon(&worker->process);
         }
     }
 }

@@ -3,10 +3,11 @@
 #ifndef NADIR_SUPERVISOR_WORKER_H
 #define NADIR_SUPERVISOR_WORKER_H
 
+#include "src/base/child.h"
 #include "src/base/throttle.h"
 #include "src/monitor/snapshot.h"
 #include "src/supervisor/meter.h"
-#include "src/supervisor/worker_process.h"
+#include "src/worker/messages.h"
 
 struct supervisor;
 
@@ -31,7 +32,8 @@ struct life {
 };
 
 struct worker {
-    struct worker_process process;
+    struct child process;
+    struct report report;
     struct supervisor *supervisor;
     struct device *device;
     struct meter *meter;

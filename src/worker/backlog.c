@@ -1,20 +1,25 @@
 #include "src/worker/backlog.h"
 
+void backlog_init(struct backlog *backlog) {
+    uv_mutex_init(&backlog->lock);
+    uv_cond_init(&backlog->filled);
+}
+
 void backlog_add(struct backlog *backlog, const struct assignment *assignment) {
-    pthread_mutex_lock(&backlog->lock);
+    uv_mutex_lock(&backlog->lock);
     if (assignment->generation != backlog->generation)
         backlog->assignments.length = 0;
     backlog->generation = assignment->generation;
     if (assignment->count > 0)
         bytes_append(&backlog->assignments, assignment, sizeof *assignment);
-    pthread_cond_broadcast(&backlog->filled);
-    pthread_mutex_unlock(&backlog->lock);
+    uv_cond_broadcast(&backlog->filled);
+    uv_mutex_unlock(&backlog->lock);
 }
 
 bool backlog_take(struct backlog *backlog, uint32_t size, bool wait, struct assignment *batch) {
-    pthread_mutex_lock(&backlog->lock);
+    uv_mutex_lock(&backlog->lock);
     while (wait && backlog->assignments.length == 0)
-        pthread_cond_wait(&backlog->filled, &backlog->lock);
+        uv_cond_wait(&backlog->filled, &backlog->lock);
     const bool taken = backlog->assignments.length > 0;
     if (taken) {
         struct assignment *oldest = (struct assignment *)backlog->assignments.data;
@@ -26,6 +31,6 @@ bool backlog_take(struct backlog *backlog, uint32_t size, bool wait, struct assi
         if (oldest->count == 0)
             bytes_drop_front(&backlog->assignments, sizeof *oldest);
     }
-    pthread_mutex_unlock(&backlog->lock);
+    uv_mutex_unlock(&backlog->lock);
     return taken;
 }

@@ -2,21 +2,20 @@
 #ifndef NADIR_WORKER_BACKLOG_H
 #define NADIR_WORKER_BACKLOG_H
 
-#include <pthread.h>
 #include <stdatomic.h>
+#include <uv.h>
 
 #include "src/worker/messages.h"
 
 struct backlog {
-    pthread_mutex_t lock;
-    pthread_cond_t filled;
+    uv_mutex_t lock;
+    uv_cond_t filled;
     struct bytes assignments;
     _Atomic uint64_t generation;
 };
 
-#define BACKLOG_INITIALIZER \
-    { .lock = PTHREAD_MUTEX_INITIALIZER, .filled = PTHREAD_COND_INITIALIZER }
-
+/* Call it on a struct of zeros. */
+void backlog_init(struct backlog *backlog);
 void backlog_add(struct backlog *backlog, const struct assignment *assignment);
 
 /* Cuts up to `size` nonces off the oldest assignment. False if there is none and `wait` is false.

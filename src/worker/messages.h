@@ -1,5 +1,5 @@
-/* What the supervisor and a worker send each other, one struct a packet. Both are the same program,
- * so this is no public format. */
+/* What the supervisor and a worker send each other, one struct a message. Both are the same
+ * program, so this is no public format. */
 #ifndef NADIR_WORKER_MESSAGES_H
 #define NADIR_WORKER_MESSAGES_H
 
@@ -7,9 +7,9 @@
 #include "src/job/source.h"
 
 #define WORKER_ARGUMENT "--internal-worker"
-enum { WORKER_SOCKET = 3, MAX_NAME_BYTES = 64 };
+enum { MAX_NAME_BYTES = 64 };
 
-/* The first packet to a worker. */
+/* The first message to a worker. */
 struct worker_setup {
     char module_path[PATH_MAX];
     char algo[MAX_NAME_BYTES];
@@ -23,7 +23,7 @@ struct worker_setup {
     int64_t hang_timeout;  /* seconds */
 };
 
-/* Every later packet: some nonces of one header. */
+/* Every later message: some nonces of one header. */
 struct assignment {
     uint64_t generation; /* a new one cancels what is left of earlier assignments */
     uint64_t job_id;

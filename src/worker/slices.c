@@ -1,6 +1,6 @@
 #include "src/worker/slices.h"
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 
 #define LONGEST_SLICE_SECONDS 0.001
 

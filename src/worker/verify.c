@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 #include "src/job/target.h"
 
 /* One search of one batch, or of a part of it. */
@@ -60,11 +60,11 @@ static bool judge(const struct pass *pass, const struct nadir_outcome *outcome, 
     const struct assignment *batch = pass->batch;
     struct share share = {batch->job_id, batch->roll, .nonce = pass->first_nonce + offset};
     const bool is_minimum = offset == outcome->min_offset;
-    const double since = is_minimum ? seconds_on(CLOCK_THREAD_CPUTIME_ID) : 0;
+    const double since = is_minimum ? thread_cpu_seconds() : 0;
     if (!session_rehash(session, &pass->work, share.nonce, &share.digest))
         return false;
     if (is_minimum)
-        pass->settler->rehash_seconds = seconds_on(CLOCK_THREAD_CPUTIME_ID) - since;
+        pass->settler->rehash_seconds = thread_cpu_seconds() - since;
     const uint8_t *hash = share.digest.hash;
     const uint64_t score = algo_score(session->algo, hash);
     const bool as_claimed = is_minimum ? score == outcome->min_score : score <= pass->bound;

@@ -2,9 +2,9 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "compat/files.h"
+#include "src/base/text_file.h"
 
 /* Another format gets another folder, so that releases can share a home. */
 #define FOLDER "kernels-1"
@@ -22,12 +22,11 @@ static bool find_path(char path[PATH_MAX], const struct algo *algo, const struct
 
 /* What a timing holds for. A file's size and time tell one build of it from the next. */
 static json_t *circumstances(const struct algo *algo, const struct gpu_info *gpu) {
-    struct stat module = {0};
-    stat(algo->path, &module);
+    const struct file_stamp module = file_stamp_of(algo->path);
     return json_pack("{s:s, s:s, s:[I, I], s:s, s:i, s:[I, I]}", "nadir", PACKAGE_VERSION, "algo",
-                     algo->module.name, "module", (json_int_t)module.st_size,
-                     (json_int_t)module.st_mtime, "card", gpu->name, "sm_count", gpu->sm_count,
-                     "driver", (json_int_t)gpu->driver_bytes, (json_int_t)gpu->driver_time);
+                     algo->module.name, "module", (json_int_t)module.bytes,
+                     (json_int_t)module.modified_at, "card", gpu->name, "sm_count", gpu->sm_count,
+                     "driver", (json_int_t)gpu->driver.bytes, (json_int_t)gpu->driver.modified_at);
 }
 
 const struct nadir_engine *winner_recall(const struct algo *algo, const struct gpu_info *gpu,

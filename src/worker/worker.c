@@ -1,18 +1,15 @@
 #include "src/worker/worker.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
+#include "compat/clock.h"
+#include "compat/process.h"
 #include "src/algo/catalog.h"
 #include "src/algo/choose.h"
-#include "src/base/clock.h"
+#include "src/base/child.h"
 #include "src/worker/tuning.h"
 #include "src/worker/verify.h"
 
@@ -57,26 +54,13 @@ struct searcher {
 };
 
 /* Blocks while the supervisor holds shares back, which pauses the search and loses nothing. */
-static void send_packet(const struct report *report) {
-    while (send(WORKER_SOCKET, report, sizeof *report, MSG_NOSIGNAL) < 0)
-        if (errno != EINTR)
-            _exit(STATUS_OK);
-}
-
-static void receive_packet(void *packet, size_t size) {
-    ssize_t received;
-    do
-        received = recv(WORKER_SOCKET, packet, size, 0);
-    while (received < 0 && errno == EINTR);
-    if (received != (ssize_t)size)
-        _exit(STATUS_OK);
-}
+static void send_packet(const struct report *report) { parent_send(report, sizeof *report); }
 
 static _Noreturn void fail_with(const char *reason, bool lacks_memory) {
     struct report report = {.kind = REPORT_FAILED, .lacks_memory = lacks_memory};
     snprintf(report.failure, sizeof report.failure, "%.*s", NADIR_ERROR_BYTES - 1, reason);
     send_packet(&report);
-    _exit(STATUS_CANNOT_START);
+    _Exit(STATUS_CANNOT_START);
 }
 
 static _Noreturn void give_up(const char *reason) { fail_with(reason, false); }
@@ -220,7 +204,7 @@ static void search_until_failure(struct searcher *searcher) {
     }
 }
 
-static void *run_searcher(void *argument) {
+static void run_searcher(void *argument) {
     struct searcher *searcher = argument;
     struct worker *worker = searcher->worker;
     struct session *session = &searcher->settler.session;
@@ -252,14 +236,12 @@ static void init_searcher(struct worker *worker, struct searcher *searcher) {
 }
 
 static void start_searcher(struct searcher *searcher) {
-    pthread_t thread;
-    const int error = pthread_create(&thread, NULL, run_searcher, searcher);
+    const int error = thread_start(run_searcher, searcher);
     if (error) {
         struct problem problem;
-        fail(&problem, "cannot start a thread: %s", strerror(error));
+        fail(&problem, "cannot start a thread: %s", error_text(error));
         give_up(problem.text);
     }
-    pthread_detach(thread);
 }
 
 /* The supervisor sees only the silence of a whole worker, which other threads would break. This is
@@ -280,7 +262,7 @@ static void give_up_if_hung(struct searcher *searcher) {
 static _Noreturn void take_assignments(struct worker *worker) {
     for (double next_check = 0;;) {
         struct assignment assignment;
-        receive_packet(&assignment, sizeof assignment);
+        parent_receive(&assignment, sizeof assignment);
         backlog_add(&worker->backlog, &assignment);
         if (seconds_now() < next_check)
             continue;
@@ -304,16 +286,10 @@ static void load_engine(struct worker *worker) {
 }
 
 void worker_main(void) {
-    /* A signal to the whole process group is the supervisor's to act on. */
-    signal(SIGINT, SIG_IGN);
-    signal(SIGTERM, SIG_IGN);
-    signal(SIGHUP, SIG_IGN);
-    signal(SIGPIPE, SIG_IGN);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    prctl(PR_SET_NAME, program_invocation_short_name); /* or `top` would show "exe" */
-
-    struct worker worker = {.backlog = BACKLOG_INITIALIZER};
-    receive_packet(&worker.setup, sizeof worker.setup);
+    parent_attach();
+    struct worker worker = {0};
+    backlog_init(&worker.backlog);
+    parent_receive(&worker.setup, sizeof worker.setup);
     load_engine(&worker);
     worker.searchers = allocated(calloc(worker.setup.threads, sizeof *worker.searchers));
     for (unsigned i = 0; i < worker.setup.threads; i++)

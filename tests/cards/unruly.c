@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "miner.h"
-#include "src/base/clock.h"
+#include "tests/support/clock.h"
 
 enum { PREVIOUS_BLOCK = 4, SLOWDOWN = 40 };
 

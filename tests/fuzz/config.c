@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "src/base/text_file.h"
 #include "src/cli/options/config.h"
 
 enum { MAX_WORDS = 32 };
@@ -28,7 +29,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct options options;
     struct problem problem;
     struct reading reading = reading_start(&options, &problem);
-    if (read_command_line(&reading, count, words) && read_config(&reading, "input", data, size) &&
+    if (read_command_line(&reading, count, words) &&
+        read_config(&reading, "input", text_file_decode("input", data, size, &problem)) &&
         reading_finish(&reading))
         check(&options);
     options_free(&options);

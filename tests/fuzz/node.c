@@ -1,14 +1,13 @@
 /* An input is a digit that picks the solo mode, and then a node's replies, one a line. A line's
  * first character says which of the calls in progress it answers, whether the timers run out before
  * it, and whether a block is found after it. */
-#include "compat/files.h"
 #include "src/pool/node_link.h"
 #include "tests/fuzz/tally.h"
 
 enum { WHICH_CALL = 3, FINDS_BLOCK = 4, TIME_PASSES = 8, HTTP_OK = 200 };
 enum { MAX_BLOCKS = 8, MAX_HANDLES = 4 + 2 * MAX_BLOCKS };
 
-/* These take the place of src/net and compat/files, so that no socket or file is opened. */
+/* These take the place of the transport and the timers, so that no socket is opened. */
 static struct {
     struct {
         uv_timer_t *timer;
@@ -72,26 +71,9 @@ void timer_set(uv_timer_t *timer, uv_timer_cb callback, double seconds) {
     net.timers[place_of_timer(timer)].callback = callback;
 }
 
-void timer_free(uv_timer_t *timer) {
+void handle_free(void *timer) {
     memset(&net.timers[place_of_timer(timer)], 0, sizeof net.timers[0]);
     free(timer);
-}
-
-bool user_path(char path[PATH_MAX], enum user_folder folder, const char *name) {
-    (void)folder;
-    return snprintf(path, PATH_MAX, "/dev/null/%s", name) < PATH_MAX;
-}
-
-json_t *load_json(const char *path) {
-    (void)path;
-    return NULL;
-}
-
-int save_json(const char *path, const json_t *content) {
-    (void)path;
-    if (!content)
-        abort();
-    return 0;
 }
 
 static void run_timers_out(void) {
@@ -142,6 +124,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         .endpoint = {.url = "http://node/", .host = "node", .path = "/"},
         .options = {.retries = -1, .retry_pause = 1, .scan_time = 10, .max_rate = data[0] & 8},
     };
+    setenv("XDG_STATE_HOME", "/dev/null", true); /* so that no block is saved or found there */
     tally_begin();
     struct outbox *outbox = outbox_open(NULL);
     struct recipient *recipient = outbox_add_node(outbox, &upstream, &tally.sink);

@@ -11,7 +11,7 @@ static struct problem try_parsing(const char *line, const char *config) {
     char *words[64] = {"nadir"};
     int count = 1;
     char *copy = strdup(line);
-    for (char *rest = copy, *word; (word = strsep(&rest, " "));)
+    for (char *rest = copy, *word; (word = text_split(&rest, " "));)
         words[count++] = word;
     char *json = strdup(config);
     for (char *quote = json; (quote = strchr(quote, '\''));)
@@ -20,8 +20,8 @@ static struct problem try_parsing(const char *line, const char *config) {
     options_free(&options);
     struct problem problem = {""};
     struct reading reading = reading_start(&options, &problem);
-    if (read_command_line(&reading, count, words) &&
-        read_config(&reading, "file", (uint8_t *)json, strlen(json)) && reading_finish(&reading))
+    if (read_command_line(&reading, count, words) && read_config(&reading, "file", strdup(json)) &&
+        reading_finish(&reading))
         *problem.text = '\0';
     free(json);
     free(copy);

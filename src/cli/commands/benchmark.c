@@ -6,6 +6,7 @@
 #include "src/base/log.h"
 #include "src/cli/commands/builtin_work.h"
 #include "src/cli/commands/commands.h"
+#include "src/cli/options/process.h"
 #include "src/supervisor/supervisor.h"
 
 enum { DEFAULT_SECONDS_EACH = 5 };

@@ -22,9 +22,6 @@ enum status command_cpu_test(const struct options *options);
 enum status command_list_algos(const struct options *options);
 enum status command_list_gpus(const struct options *options);
 
-/* With -B only a child returns, so call this after all that could refuse the input. */
-bool detach_if_asked(const struct options *options);
-
 /* Reads hex as people paste it: with 0x, spaces or line breaks. Refuses any other length. */
 bool read_hex_argument(const char *flag, const char *text, uint8_t *out, size_t length);
 /* Reads the header of --hash or --scan. With epochs that is a header hash, which needs --height. */

@@ -5,6 +5,7 @@
 #include "src/base/log.h"
 #include "src/cli/commands/builtin_work.h"
 #include "src/cli/commands/commands.h"
+#include "src/cli/options/process.h"
 #include "src/pool/pool_list.h"
 #include "src/supervisor/supervisor.h"
 

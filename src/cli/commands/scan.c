@@ -3,9 +3,8 @@
 #include <openssl/buffer.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 #include "src/base/hex.h"
 #include "src/base/log.h"
 #include "src/cli/commands/commands.h"
@@ -153,7 +152,7 @@ enum status command_scan(const struct options *options, const struct algo *algo)
                    .exhausted = do_nothing,
                    .needs_every_result = true},
         .job = job_new(algo),
-        .shows_progress = isatty(STDERR_FILENO) && !options->quiet,
+        .shows_progress = uv_guess_handle(fileno(stderr)) == UV_TTY && !options->quiet,
     };
     scan.job->exact_minimum = true;
     scan.job->height = options->height.value;

@@ -1,6 +1,5 @@
 /* A step of the build: copies a template from stdin to stdout, and writes the table of flags where
  * a line asks for it, as roff or as bash. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "src/cli/options/flags.h"
@@ -64,8 +63,7 @@ static void put_bash_working_flags(void) {
 }
 
 int main(void) {
-    char *line = NULL;
-    for (size_t room = 0; getline(&line, &room, stdin) > 0;) {
+    for (char line[1024]; fgets(line, sizeof line, stdin);) {
         if (strstr(line, "@TITLE@"))
             printf(".TH NADIR 1 \"\" \"nadir %s\"\n", PACKAGE_VERSION);
         else if (strstr(line, "@FLAGS@"))
@@ -77,6 +75,5 @@ int main(void) {
         else
             fputs(line, stdout);
     }
-    free(line);
     return ferror(stdin) || fflush(stdout) != 0 || ferror(stdout);
 }

@@ -1,5 +1,4 @@
 /* Values that are network addresses. */
-#include <arpa/inet.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,7 +18,7 @@ static bool read_address(char *text, struct listen_address *address) {
         return read_number(text, UINT16_MAX, &address->port);
     const bool is_ipv6 = *text == '[';
     text += is_ipv6;
-    const char *host = strsep(&text, is_ipv6 ? "]" : ":");
+    const char *host = text_split(&text, is_ipv6 ? "]" : ":");
     if (is_ipv6 && (!text || *text++ != ':'))
         return false;
     if (text && !read_number(text, UINT16_MAX, &address->port))
@@ -28,7 +27,7 @@ static bool read_address(char *text, struct listen_address *address) {
         return true;
     struct in6_addr parsed;
     snprintf(address->host, sizeof address->host, "%s", host);
-    return inet_pton(is_ipv6 ? AF_INET6 : AF_INET, host, &parsed) == 1;
+    return uv_inet_pton(is_ipv6 ? AF_INET6 : AF_INET, host, &parsed) == 0;
 }
 
 bool parse_api_bind(const struct flag *flag, char *text, void *field, struct problem *wanted) {
@@ -54,12 +53,12 @@ static bool read_rule(char *text, struct api_rule *rule) {
         rule->grants_control = *text == 'W' || *text == 'w';
         text += 2;
     }
-    char *octets = strsep(&text, "/");
+    char *octets = text_split(&text, "/");
     int bits = 32;
     if (text && !read_number(text, 32, &bits))
         return false;
     for (int shift = 24, octet; octets; shift -= 8) {
-        if (shift < 0 || !read_number(strsep(&octets, "."), UINT8_MAX, &octet))
+        if (shift < 0 || !read_number(text_split(&octets, "."), UINT8_MAX, &octet))
             return false;
         rule->network |= (uint32_t)octet << shift;
     }
@@ -72,7 +71,7 @@ bool parse_api_rules(const struct flag *flag, char *text, void *field, struct pr
     (void)flag;
     struct api_rules *list = field;
     *list = (struct api_rules){.opens_bind = strcmp(text, "0/0") == 0};
-    for (char *item; (item = strsep(&text, ", "));)
+    for (char *item; (item = text_split(&text, ", "));)
         if (*item &&
             (list->count == MAX_API_RULES || !read_rule(item, &list->rules[list->count++])))
             return fail(wanted, "up to %d of [W:]IP[/BITS] with IPv4 addresses, and commas between",

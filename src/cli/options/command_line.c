@@ -72,7 +72,7 @@ static bool wallets_follow_their_urls(const struct words *words) {
 static bool is_a_flag(struct words *words, const struct flag *owner, const char *word) {
     char *name = reading_keep(words->reading, word);
     if (strncmp(word, "--", 2) == 0)
-        return flag_named(strsep(&name, "=") + 2) != NULL;
+        return flag_named(text_split(&name, "=") + 2) != NULL;
     return owner->secret == SECRET_NONE && word[0] == '-' && flag_lettered(word[1]) && !word[2];
 }
 
@@ -105,7 +105,7 @@ static bool take(struct words *words, const struct flag *flag, char *value) {
 /* What stands before any '='. */
 static char *name_in(struct words *words, const char *text) {
     char *name = reading_keep(words->reading, text);
-    return straighten_dashes(trim_spaces(strsep(&name, "=")));
+    return straighten_dashes(trim_spaces(text_split(&name, "=")));
 }
 
 static bool take_long(struct words *words, char *text) {

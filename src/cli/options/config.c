@@ -1,14 +1,14 @@
 #include "src/cli/options/config.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "src/base/text_file.h"
 #include "src/cli/options/json_text.h"
 #include "src/cli/options/spelling.h"
 #include "src/cli/options/values.h"
 
-enum { MAX_CONFIG_BYTES = 1 << 20 };
+enum { MAX_CONFIG_MIB = 1 };
 
 /* The top level of the file, or one of its pools. */
 struct section {
@@ -244,27 +244,15 @@ static bool read_object(struct reading *reading, const char *path, json_t *objec
     return true;
 }
 
-bool read_config(struct reading *reading, const char *path, const uint8_t *data, size_t length) {
-    json_t *object = parse_json_text(reading, path, data, length);
+bool read_config(struct reading *reading, const char *path, char *text) {
+    json_t *object = text ? parse_json_text(reading, path, text) : NULL;
     const bool read = object && read_object(reading, path, object);
     json_decref(object);
+    free(text);
     return read;
 }
 
 bool read_config_file(struct reading *reading, const char *path) {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return fail(reading->problem, "cannot open %s: %s", path, strerror(errno));
-    uint8_t *data = allocated(malloc(MAX_CONFIG_BYTES + 1));
-    const size_t length = fread(data, 1, MAX_CONFIG_BYTES + 1, file);
-    bool read = false;
-    if (ferror(file))
-        fail(reading->problem, "cannot read %s: %s", path, strerror(errno));
-    else if (length > MAX_CONFIG_BYTES)
-        fail(reading->problem, "%s is larger than 1 MiB, the limit for a config file", path);
-    else
-        read = read_config(reading, path, data, length);
-    free(data);
-    fclose(file);
-    return read;
+    return read_config(reading, path,
+                       text_file_read(path, MAX_CONFIG_MIB, WAIT_FOR_PIPE, reading->problem));
 }

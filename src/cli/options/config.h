@@ -5,6 +5,7 @@
 #include "src/cli/options/reading.h"
 
 bool read_config_file(struct reading *reading, const char *path);
-bool read_config(struct reading *reading, const char *path, const uint8_t *data, size_t length);
+/* Takes the text, which is NULL if reading the file has failed. */
+bool read_config(struct reading *reading, const char *path, char *text);
 
 #endif

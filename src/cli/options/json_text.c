@@ -1,37 +1,11 @@
 #include "src/cli/options/json_text.h"
 
-#include <iconv.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "src/cli/options/pasted.h"
 
 enum { MAX_QUOTED_BYTES = 80 };
 #define KEY_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789-_"
-
-static bool starts_with(const uint8_t *data, size_t length, const char *mark) {
-    return length >= strlen(mark) && memcmp(data, mark, strlen(mark)) == 0;
-}
-
-/* UTF-8 without a byte order mark, in memory of its own; NULL if it is not text. */
-static char *as_text(const uint8_t *data, size_t length) {
-    size_t room = 2 * length;
-    char *text = allocated(calloc(room + 1, 1));
-    char *end = text;
-    if (starts_with(data, length, "\xff\xfe") || starts_with(data, length, "\xfe\xff")) {
-        iconv_t from_utf16 = iconv_open("UTF-8", "UTF-16");
-        iconv(from_utf16, (char **)&data, &length, &end, &room);
-        iconv_close(from_utf16);
-    } else {
-        const size_t mark = starts_with(data, length, "\ufeff") ? 3 : 0;
-        end = mempcpy(text, data + mark, length - mark);
-        length = 0;
-    }
-    if (length == 0 && strchr(text, '\0') == end)
-        return text;
-    free(text);
-    return NULL;
-}
 
 static size_t comment_at(const char *text) {
     if (*text == '#' || strncmp(text, "//", 2) == 0)
@@ -121,7 +95,7 @@ static void describe(struct problem *problem, const char *path, const char *text
     const size_t safe = safe_length(start);
     char quoted[MAX_QUOTED_BYTES];
     snprintf(quoted, sizeof quoted, "%.*s", (int)(safe < whole ? safe : whole), start);
-    char *password = strcasestr(quoted, "pass"); /* after a missing comma */
+    char *password = text_find(quoted, "pass"); /* after a missing comma */
     if (password)
         password[strlen("pass")] = '\0';
     const char *cut = strlen(quoted) < whole ? "..." : "";
@@ -154,13 +128,7 @@ static const char *find_repeated_pool_key(char *text) {
     return NULL;
 }
 
-json_t *parse_json_text(struct reading *reading, const char *path, const uint8_t *data,
-                        size_t length) {
-    char *text = as_text(data, length);
-    if (!text) {
-        fail(reading->problem, "%s is not text; save it as UTF-8", path);
-        return NULL;
-    }
+json_t *parse_json_text(struct reading *reading, const char *path, char *text) {
     blank_extras(text);
     json_error_t error;
     json_t *json = json_loads(text, JSON_REJECT_DUPLICATES, &error);
@@ -182,6 +150,5 @@ json_t *parse_json_text(struct reading *reading, const char *path, const uint8_t
         json_decref(json);
         json = NULL;
     }
-    free(text);
     return json;
 }

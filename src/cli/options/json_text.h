@@ -1,5 +1,4 @@
-/* JSON as people write and save it: with comments, trailing commas, a byte order mark, in UTF-16.
- */
+/* JSON as people write it: with comments and trailing commas. */
 #ifndef NADIR_CLI_OPTIONS_JSON_TEXT_H
 #define NADIR_CLI_OPTIONS_JSON_TEXT_H
 
@@ -7,8 +6,8 @@
 
 #include "src/cli/options/reading.h"
 
-/* Returns NULL with a problem that gives the place and the text, but never a password. */
-json_t *parse_json_text(struct reading *reading, const char *path, const uint8_t *data,
-                        size_t length);
+/* Overwrites parts of the text. Returns NULL with a problem that gives the place and quotes the
+ * text, but never a password. */
+json_t *parse_json_text(struct reading *reading, const char *path, char *text);
 
 #endif

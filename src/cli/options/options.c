@@ -1,27 +1,17 @@
 #include "src/cli/options/options.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-#include <uv.h>
 
+#include "compat/files.h"
 #include "src/cli/options/config.h"
 
 /* Beside the program as it was named, which may be a link, or else beside its file. */
 static bool read_default_config(struct reading *reading, const char *program) {
-    char file[PATH_MAX] = "";
-    size_t length = sizeof file;
-    uv_exepath(file, &length);
-    const char *const neighbours[] = {program, file};
+    const char *const neighbours[] = {program, NULL};
     for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
-        const char *slash = strrchr(neighbours[i], '/');
         char path[PATH_MAX];
-        if (!slash)
-            continue;
-        snprintf(path, sizeof path, "%.*s/ccminer.conf", (int)(slash - neighbours[i]),
-                 neighbours[i]);
-        if (access(path, F_OK) == 0) {
+        if (path_beside(path, neighbours[i], "ccminer.conf") && file_stamp_of(path).exists) {
             reading_warn(reading, "No pool was given, so using %s", path);
             return read_config_file(reading, path);
         }

@@ -3,13 +3,13 @@
 #ifndef NADIR_CLI_OPTIONS_OPTIONS_H
 #define NADIR_CLI_OPTIONS_OPTIONS_H
 
-#include <netinet/in.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <uv.h>
 
-#include "src/base/memory.h"
 #include "src/base/problem.h"
+#include "src/base/text.h"
 
 enum { MAX_GPU_WORKERS = 64, MAX_POOLS = 8, MAX_API_RULES = 64, DEFAULT_API_PORT = 4068 };
 

@@ -68,3 +68,8 @@ bool apply_scheduling(const struct options *options) {
                  strerror(errno));
     return !options->cpu_affinity || apply_affinity(options->cpu_affinity);
 }
+
+bool detach_if_asked(const struct options *options) {
+    return !options->background || process_detach() ||
+           refuse("cannot go into the background: %s", strerror(errno));
+}

@@ -10,6 +10,9 @@ bool command_mines(enum command command);
 /* Also logs the warnings that reading the options gave. */
 void apply_log_options(const struct options *options);
 
+/* Applies -B. Only a child then returns, so call this after all that could refuse the input. */
+bool detach_if_asked(const struct options *options);
+
 /* Affinity and priority. Says why if it fails. */
 bool apply_scheduling(const struct options *options);
 

@@ -65,7 +65,7 @@ bool parse_config(const struct flag *flag, char *text, void *field, struct probl
 
 bool parse_userpass(const struct flag *flag, char *text, void *field, struct problem *wanted) {
     struct pool_options *pool = (void *)((char *)field - flag->field);
-    char *user = strsep(&text, ":");
+    char *user = text_split(&text, ":");
     if (!text)
         return fail(wanted, "USER:PASSWORD");
     pool->user = user;

@@ -1,13 +1,13 @@
 #include "src/pool/transport/rpc_client.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "src/base/log.h"
+#include "src/base/text_file.h"
 #include "src/base/url.h"
 
-enum { MAX_COOKIE_BYTES = 1024, MAX_DUMP_BYTES = 8192, SHORTEST_KEY = 12 };
+enum { MAX_COOKIE_MIB = 1, MAX_DUMP_BYTES = 8192, SHORTEST_KEY = 12 };
 
 static size_t on_body(char *data, size_t size, size_t count, void *owner) {
     struct rpc_call *call = owner;
@@ -22,7 +22,7 @@ static void blank_secrets(char *text, const struct endpoint *endpoint) {
     char *path = format_text("%s", endpoint->path);
     blank_copies(text, endpoint->password);
     blank_copies(text, path);
-    for (char *rest = path, *part; (part = strsep(&rest, "/?=&"));)
+    for (char *rest = path, *part; (part = text_split(&rest, "/?=&"));)
         if (strlen(part) >= SHORTEST_KEY)
             blank_copies(text, part);
     free(path);
@@ -76,18 +76,14 @@ static void on_done(struct transfer *transfer, const char *failure) {
 
 /* Read for every call, since the node writes a new one each time it starts. */
 static void log_in_with_cookie(CURL *easy, const char *path) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    char line[MAX_COOKIE_BYTES] = "";
-    FILE *file = fopen(path, "re");
-    if (!file || !fgets(line, sizeof line, file))
-        log_line(LOG_WARNING, "Cannot read %s: %s", path,
-                 file && feof(file) ? "it is empty" : strerror(errno));
-    if (file)
-        fclose(file);
-    line[strcspn(line, " \t\r\n")] = '\0';
-    const size_t mark_bytes = sizeof byte_order_mark - 1;
-    const bool marked = strncmp(line, byte_order_mark, mark_bytes) == 0;
-    curl_easy_setopt(easy, CURLOPT_USERPWD, line + (marked ? mark_bytes : 0));
+    struct problem problem;
+    char *text = text_file_read(path, MAX_COOKIE_MIB, NEVER_WAIT, &problem);
+    if (text)
+        text[strcspn(text, " \t\r\n")] = '\0';
+    if (!text || !*text)
+        log_line(LOG_WARNING, "--cookie-file: %s", text ? "the file is empty" : problem.text);
+    curl_easy_setopt(easy, CURLOPT_USERPWD, text ? text : "");
+    free(text);
 }
 
 static void send_request(struct rpc_call *call) {

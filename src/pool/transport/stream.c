@@ -1,6 +1,6 @@
 #include "src/pool/transport/stream.h"
 
-#include "src/base/clock.h"
+#include "compat/clock.h"
 
 /* A read takes a whole TLS record, so none is left half read where polling cannot see it. */
 enum { READ_BYTES = 16384, READS_PER_TURN = 64 };
@@ -80,7 +80,7 @@ void stream_write(struct stream *stream, const void *data, size_t length) {
 bool stream_is_up(const struct stream *stream) { return stream->watcher != NULL; }
 
 void stream_close(struct stream *stream) {
-    watcher_free(stream->watcher);
+    handle_free(stream->watcher);
     stream->watcher = NULL;
     transfer_end(&stream->transfer);
     bytes_free(&stream->unsent);

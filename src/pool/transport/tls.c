@@ -13,14 +13,14 @@ bool tls_check_options(const struct options *options, struct problem *problem) {
         log_line(LOG_WARNING, "--tls-insecure: anybody on the way can pose as the pool");
     if (!options->cert)
         return true;
-    FILE *file = fopen(options->cert, "re");
+    BIO *file = BIO_new_file(options->cert, "r");
     if (!file)
         return fail(problem, "--cert %s: %s", options->cert, strerror(errno));
-    X509 *certificate = PEM_read_X509_AUX(file, NULL, NULL, NULL);
+    X509 *certificate = PEM_read_bio_X509_AUX(file, NULL, NULL, NULL);
     const bool found = certificate != NULL;
     X509_free(certificate);
     ERR_clear_error();
-    fclose(file);
+    BIO_free(file);
     return found || fail(problem,
                          "--cert %s holds no certificate in PEM form; one in DER form is converted "
                          "by 'openssl x509 -inform der -in FILE'",

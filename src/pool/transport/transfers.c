@@ -5,33 +5,6 @@
 #include "src/base/memory.h"
 #include "src/pool/transport/proxy.h"
 
-uv_poll_t *watcher_new(uv_loop_t *loop, int socket, void *data) {
-    uv_poll_t *watcher = allocated(malloc(sizeof *watcher));
-    allocated(uv_poll_init_socket(loop, watcher, socket) == 0 ? watcher : NULL);
-    watcher->data = data;
-    return watcher;
-}
-
-static void free_handle(uv_handle_t *handle) { free(handle); }
-
-void watcher_free(uv_poll_t *watcher) {
-    if (watcher)
-        uv_close((uv_handle_t *)watcher, free_handle);
-}
-
-uv_timer_t *timer_new(uv_loop_t *loop, void *data) {
-    uv_timer_t *timer = allocated(malloc(sizeof *timer));
-    uv_timer_init(loop, timer);
-    timer->data = data;
-    return timer;
-}
-
-void timer_set(uv_timer_t *timer, uv_timer_cb callback, double seconds) {
-    uv_timer_start(timer, callback, (uint64_t)(1000 * seconds), 0);
-}
-
-void timer_free(uv_timer_t *timer) { uv_close((uv_handle_t *)timer, free_handle); }
-
 static const char *explain(const struct transfer *transfer, CURLcode result,
                            struct problem *problem) {
     const char *failure = *transfer->error ? transfer->error : curl_easy_strerror(result);
@@ -63,7 +36,7 @@ static void advance(struct transfers *transfers, curl_socket_t socket, int event
 static void on_ready(uv_poll_t *watcher, int status, int events) {
     uv_os_fd_t socket;
     uv_fileno((uv_handle_t *)watcher, &socket);
-    advance(watcher->data, socket,
+    advance(watcher->data, (curl_socket_t)socket,
             (status < 0 ? CURL_CSELECT_ERR : 0) | (events & UV_READABLE ? CURL_CSELECT_IN : 0) |
                 (events & UV_WRITABLE ? CURL_CSELECT_OUT : 0));
 }
@@ -73,7 +46,7 @@ static int on_socket_change(CURL *easy, curl_socket_t socket, int wanted, void *
     (void)easy;
     struct transfers *transfers = owner;
     if (wanted == CURL_POLL_REMOVE) {
-        watcher_free(known);
+        handle_free(known);
         return 0;
     }
     uv_poll_t *watcher = known ? known : watcher_new(transfers->timer->loop, socket, transfers);
@@ -112,7 +85,7 @@ void transfers_open(struct transfers *transfers, uv_loop_t *loop, const struct o
 
 void transfers_close(struct transfers *transfers) {
     curl_multi_cleanup(transfers->multi);
-    timer_free(transfers->timer);
+    handle_free(transfers->timer);
     curl_global_cleanup();
 }
 

@@ -5,6 +5,7 @@
 #include <curl/curl.h>
 #include <uv.h>
 
+#include "src/base/handles.h"
 #include "src/pool/transport/endpoint.h"
 #include "src/pool/transport/tls.h"
 
@@ -34,12 +35,5 @@ void transfers_close(struct transfers *transfers);
 /* Options set on the result count until the loop's next turn. */
 CURL *transfer_begin(struct transfer *transfer, struct transfers *transfers, const char *url);
 void transfer_end(struct transfer *transfer);
-
-/* These are on the heap since libuv lets go of them only on a later turn than their owner does. */
-uv_poll_t *watcher_new(uv_loop_t *loop, int socket, void *data);
-void watcher_free(uv_poll_t *watcher);
-uv_timer_t *timer_new(uv_loop_t *loop, void *data);
-void timer_set(uv_timer_t *timer, uv_timer_cb callback, double seconds);
-void timer_free(uv_timer_t *timer);
 
 #endif

@@ -4,11 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "src/base/text.h"
+
 #define FACTOR_TOLERANCE 0.05 /* in powers of two; pools round what they print */
 
 static bool has_any(const char *reason, const char *const *phrases) {
     for (; *phrases; phrases++)
-        if (strcasestr(reason, *phrases))
+        if (text_find(reason, *phrases))
             return true;
     return false;
 }

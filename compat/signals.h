@@ -1,7 +1,7 @@
 /* SIGINT, SIGTERM and SIGHUP end nadir with status 0 within a second, whatever it is doing. Under
  * nohup, SIGHUP does nothing. */
-#ifndef NADIR_SUPERVISOR_SIGNALS_H
-#define NADIR_SUPERVISOR_SIGNALS_H
+#ifndef NADIR_COMPAT_SIGNALS_H
+#define NADIR_COMPAT_SIGNALS_H
 
 #include <uv.h>
 

@@ -1,10 +1,8 @@
-#include "src/supervisor/signals.h"
+#include "compat/signals.h"
 
 #include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
-
-#include "src/base/status.h"
 
 /* The loop can be held up where no signal reaches it: by a name lookup, or a slow disk. */
 enum { GRACE_NANOSECONDS = 700 * 1000 * 1000 };
@@ -16,7 +14,7 @@ static atomic_flag grace_started = ATOMIC_FLAG_INIT;
 static void on_signal(int number) {
     uv_async_t *handle = diverted_to;
     if (!handle || number == SIGALRM)
-        _exit(STATUS_OK);
+        _exit(0);
     const struct itimerspec grace = {.it_value.tv_nsec = GRACE_NANOSECONDS};
     if (!atomic_flag_test_and_set(&grace_started))
         timer_settime(grace_timer, 0, &grace, NULL);

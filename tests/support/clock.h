@@ -1,5 +1,6 @@
-#ifndef NADIR_BASE_CLOCK_H
-#define NADIR_BASE_CLOCK_H
+/* Clocks for the tests and benchmarks that do not link the host. */
+#ifndef NADIR_TESTS_CLOCK_H
+#define NADIR_TESTS_CLOCK_H
 
 #include <time.h>
 

@@ -1,0 +1,47 @@
+#include "src/base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static void print_into(struct bytes *bytes, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    vsnprintf((char *)bytes_extend(bytes, size), size, format, again);
+    bytes->length--;
+    va_end(again);
+}
+
+char *format_text(const char *format, ...) {
+    struct bytes text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    print_into(&text, format, arguments);
+    va_end(arguments);
+    return (char *)text.data;
+}
+
+void bytes_print(struct bytes *bytes, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_into(bytes, format, arguments);
+    va_end(arguments);
+}
+
+char *text_split(char **rest, const char *separators) {
+    char *part = *rest;
+    char *end = part ? strpbrk(part, separators) : NULL;
+    if (end)
+        *end++ = '\0';
+    *rest = end;
+    return part;
+}
+
+char *text_find(const char *text, const char *phrase) {
+    const size_t length = strlen(phrase);
+    while (strncasecmp(text, phrase, length) != 0)
+        if (!*text++)
+            return NULL;
+    return (char *)text;
+}

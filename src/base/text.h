@@ -1,0 +1,20 @@
+/* Text: building it, and taking it apart. */
+#ifndef NADIR_BASE_TEXT_H
+#define NADIR_BASE_TEXT_H
+
+#include "src/base/memory.h"
+
+/* Returns the text in memory of its own, for free(). */
+PRINTF_LIKE(1) char *format_text(const char *format, ...);
+
+/* Appends the text. A zero byte follows it, which the length does not count. */
+PRINTF_LIKE(2) void bytes_print(struct bytes *bytes, const char *format, ...);
+
+/* Ends `*rest` at the first of the separators, and returns that first part. `*rest` moves on past
+ * the separator, or becomes NULL if there is none. Given NULL there, it returns NULL. */
+char *text_split(char **rest, const char *separators);
+
+/* Returns the first place where the text has the phrase in any letter case, or NULL. */
+char *text_find(const char *text, const char *phrase);
+
+#endif
