@@ -7,6 +7,8 @@
 #include "src/algo/catalog.h"
 #include "src/base/log.h"
 #include "src/cli/commands/commands.h"
+#include "src/cli/options/help.h"
+#include "src/cli/options/parse.h"
 #include "src/cli/options/process.h"
 #include "src/devices/gpus.h"
 #include "src/worker/messages.h"
@@ -58,7 +60,7 @@ static enum status run(const struct options *options) {
         printf("nadir %s (module ABI %d)\n", PACKAGE_VERSION, NADIR_ABI);
         break;
     case COMMAND_HELP:
-        options_print_help(stdout);
+        help_print(stdout);
         break;
     }
     return STATUS_OK;

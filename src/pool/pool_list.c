@@ -144,7 +144,8 @@ static bool leave_pool(struct source *source, const char *reason) {
 /* The new pool has the current one's algorithm and, unless the URL holds one, its login. */
 static bool make_member(struct roster *roster, const char *url, struct member *member) {
     const struct upstream *model = &roster->members[roster->current].upstream;
-    const struct url_login login = url_read_login(url);
+    struct url login;
+    url_parse(&login, url);
     const bool keeps_login =
         !login.user && (model->endpoint.kind == ENDPOINT_POOL || is_node_url(url));
     const bool has_wallet = !roster->members[roster->current].is_from_api &&
@@ -165,8 +166,7 @@ static bool make_member(struct roster *roster, const char *url, struct member *m
     member->upstream.endpoint.password_is_inherited = keeps_login;
     endpoint_set_password(&member->upstream.endpoint,
                           keeps_login ? model->endpoint.password : login.password);
-    free(login.user);
-    free(login.password);
+    url_free(&login);
     if (made)
         return true;
     log_line(LOG_WARNING, "seturl: %s", problem.text);

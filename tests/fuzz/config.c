@@ -3,7 +3,10 @@
 #include <string.h>
 
 #include "src/base/text_file.h"
-#include "src/cli/options/config.h"
+#include "src/cli/options/command_line.h"
+#include "src/cli/options/config_file.h"
+#include "src/cli/options/defaults.h"
+#include "src/cli/options/parse.h"
 
 enum { MAX_WORDS = 32 };
 
@@ -31,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct reading reading = reading_start(&options, &problem);
     if (read_command_line(&reading, count, words) &&
         read_config(&reading, "input", text_file_decode("input", data, size, &problem)) &&
-        reading_finish(&reading))
+        apply_defaults(&reading))
         check(&options);
     options_free(&options);
     while (count > 0)

@@ -59,14 +59,27 @@ def joined(lists):
 
 
 class Flags(unittest.TestCase):
-    def test_each_flag_is_known_and_in_the_help(self):
+    def test_each_flag_is_known_and_in_the_man_page(self):
         described = run("--help").stdout
+        page = (BUILD / "manual/nadir.1").read_text().replace("\\-", "-")
         with Pool() as pool:
             for words in uses(WORKING, pool) + uses(IGNORED, pool):
                 with self.subTest(words):
-                    self.assertRegex(described, rf" {words[0].partition('=')[0]}[, ]")
+                    self.assertRegex(page, rf"\\fB{words[0].partition('=')[0]}[ \\]")
                     done = run(*words, "--help")
                     self.assertEqual((done.returncode, done.stdout), (0, described), done.stderr)
+
+    def test_the_help_fits_two_screens_and_starts_with_examples(self):
+        described = run("--help").stdout
+        lines = described.splitlines()
+        self.assertEqual((lines[0], lines[1].split()[:2]), ("Examples:", ["nadir", "-a"]))
+        self.assertLessEqual(len(lines), 50)
+        self.assertLessEqual(max(map(len, lines)), 80)
+        with Pool() as pool:
+            for flag, *_ in uses(IGNORED, pool):
+                self.assertNotRegex(described, rf" {flag}[, ]")
+        for example in lines[1 : lines.index("")]:
+            self.assertEqual(run(*example.split()[1:], "--help").stdout, described, example)
 
     def test_the_working_flags_mine_together(self):
         with Pool(EASY) as pool:

@@ -27,8 +27,9 @@ class Manual(unittest.TestCase):
         done = run("-man", "-ww", "-Tutf8", "-P-cbou", "-rLL=200n", page, program="groff")
         self.assertEqual((done.returncode, done.stderr), (0, ""))
         shown = " ".join(done.stdout.replace("... ", "").replace("\u2019", "'").split())
-        lines = run("--help").stdout.splitlines()[1:]
-        self.assertGreater(len(lines), 100)
+        _examples, *groups, _pointer = run("--help").stdout.split("\n\n")
+        lines = "\n".join(groups).splitlines()
+        self.assertGreater(len(lines), 30)
         for line in lines:
             self.assertIn(" ".join(line.removesuffix(":").split()), shown)
         self.assertIn(" ".join(run("-V").stdout.split()[:2]), shown)

@@ -98,7 +98,7 @@ class Process(unittest.TestCase):
             self.assertEqual(done.returncode, 0, done.stderr)
             return done.stdout
 
-        self.assertIn("Usage:", on_old_cpu("--help"))
+        self.assertIn("Examples:", on_old_cpu("--help"))
         self.assertNotIn("avx", on_old_cpu("--list-algos"))
         algo, header, expected = rows("headers.tsv")[0][:3]
         self.assertEqual(on_old_cpu("-a", algo, "--hash", header).strip(), expected)

@@ -1,4 +1,5 @@
 /* The TCP API without sockets: bytes in, bytes out. */
+#include "src/cli/options/parse.h"
 #include "src/monitor/api_commands.h"
 #include "src/monitor/api_records.h"
 #include "tests/unit/unit.h"

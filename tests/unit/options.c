@@ -1,7 +1,10 @@
 /* The values that flags and config files give. */
 #include "tests/unit/unit.h"
 
-#include "src/cli/options/config.h"
+#include "src/cli/options/command_line.h"
+#include "src/cli/options/config_file.h"
+#include "src/cli/options/defaults.h"
+#include "src/cli/options/parse.h"
 #include "src/pool/passwords.h"
 
 static struct options options;
@@ -21,7 +24,7 @@ static struct problem try_parsing(const char *line, const char *config) {
     struct problem problem = {""};
     struct reading reading = reading_start(&options, &problem);
     if (read_command_line(&reading, count, words) && read_config(&reading, "file", strdup(json)) &&
-        reading_finish(&reading))
+        apply_defaults(&reading))
         *problem.text = '\0';
     free(json);
     free(copy);
@@ -203,25 +206,23 @@ TEST(a_fingerprint_is_taken_as_openssl_prints_it) {
     assert_true(options.tls_fingerprint.given && bytes[1] == 0x11 && bytes[31] == 0x10);
 }
 
-TEST(abbreviations_keep_their_meaning_as_flags_are_added) {
-    static const char *const meant[][2] = {{"a", "algo"},
-                                           {"al", "algo"},
-                                           {"ha", "hash"},
-                                           {"ba", "backend"},
-                                           {"cpu", "cpu-variant"},
-                                           {"userp", "userpass"},
-                                           {"pro", "protocol-dump"},
-                                           {"v", "version"},
-                                           {"diff", "diff"},
-                                           {"max-r", "max-rate"},
-                                           {"con", "config"},
-                                           {"backg", "background"},
-                                           {"tl", "tlimit"},
-                                           {"no-v", "no-version-rolling"}};
-    struct problem problem;
-    for (size_t i = 0; i < COUNT_OF(meant); i++)
-        assert_ptr_equal(flag_abbreviated(meant[i][0], &problem), flag_named(meant[i][1]));
-    assert_null(flag_abbreviated("time", &problem));
+TEST(an_abbreviation_must_fit_one_flag_only) {
+    parse("--alg x --userp me:y --backg --no-v --diff 4 -o a", "{}");
+    assert_string_equal(options.algo, "x");
+    assert_pools("a me y");
+    assert_true(options.background && options.no_version_rolling);
+    assert_true(options.difficulty_multiplier == 0.25); /* a whole name, though others begin so */
+    assert_string_equal(try_parsing("--back cpu", "{}").text,
+                        "ambiguous flag '--back': it could be --backend or --background");
+    assert_string_equal(try_parsing("--time=5", "{}").text,
+                        "ambiguous flag '--time': it could be --timeout or --time-limit");
+}
+
+TEST(a_value_is_never_mended_as_a_flag_would_be) {
+    parse("\u2013o a \u2013p \u2013q\u2014 \u2014pool\u2013name=a\u2013b -qDu\u00a0me", "{}");
+    assert_pools("a me \u2013q\u2014");
+    assert_string_equal(options.pools[0].name, "a\u2013b");
+    assert_true(options.quiet && options.debug);
 }
 
 TEST(no_two_flags_share_a_name_or_a_letter) {
@@ -243,7 +244,8 @@ int main(void) {
         cmocka_unit_test(numbers_in_a_file_may_be_strings_integers_or_reals),
         cmocka_unit_test(the_apis_stay_on_loopback_unless_told),
         cmocka_unit_test(a_fingerprint_is_taken_as_openssl_prints_it),
-        cmocka_unit_test(abbreviations_keep_their_meaning_as_flags_are_added),
+        cmocka_unit_test(an_abbreviation_must_fit_one_flag_only),
+        cmocka_unit_test(a_value_is_never_mended_as_a_flag_would_be),
         cmocka_unit_test(no_two_flags_share_a_name_or_a_letter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

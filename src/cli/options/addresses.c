@@ -1,8 +1,7 @@
-/* Values that are network addresses. */
+#include "src/cli/options/addresses.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-#include "src/cli/options/values.h"
 
 static bool is_number(const char *text) { return *text && !text[strspn(text, "0123456789")]; }
 

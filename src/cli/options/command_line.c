@@ -1,17 +1,22 @@
-/* The words of a command line, in getopt_long's syntax. That function cannot rank abbreviations,
- * and takes a pasted dash for the start of a file name. */
+#include "src/cli/options/command_line.h"
+
+#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "src/base/url.h"
 #include "src/cli/options/pasted.h"
-#include "src/cli/options/reading.h"
+#include "src/cli/options/spelling.h"
 
-#define NO_BREAK_ADVICE "a non-breaking space, as pasted text often does; type a plain one"
+/* What getopt_long returns: this for a word that is no flag, or a letter, or FIRST_LONG plus the
+ * flag's place in the table. */
+enum { STRAY_WORD = 1, FIRST_LONG = 256 };
 
 struct words {
     struct reading *reading;
-    char **next, **end;
+    int count;
+    char **given;  /* argv itself */
+    char **mended; /* copies, which end as the given words do */
     const struct flag *last_flag;
     struct problem strays; /* the words that belong to no flag, as a message names them */
     unsigned stray_count;
@@ -34,7 +39,8 @@ static void note_login(struct words *words, struct pool_options *pool,
                        const struct pool_options *before) {
     const struct options *options = words->reading->options;
     const size_t index = (size_t)(pool - options->pools);
-    const struct url_login in_url = url_read_login(pool->url ? pool->url : "");
+    struct url in_url;
+    url_parse(&in_url, pool->url ? pool->url : "");
     if (pool->password != before->password) {
         pool->password_repeated |=
             replaces(pool->password, before->password) || replaces(pool->password, in_url.password);
@@ -49,8 +55,7 @@ static void note_login(struct words *words, struct pool_options *pool,
         words->two_addresses[index] |= replaces(pool->coinbase_address, before->coinbase_address);
     if (pool->url != before->url && is_node_url(pool->url))
         pool->password_is_common = false;
-    free(in_url.user);
-    free(in_url.password);
+    url_free(&in_url);
 }
 
 /* As in -u A -o POOL1 -u B -o POOL2, where both would pay B. */
@@ -76,20 +81,23 @@ static bool is_a_flag(struct words *words, const struct flag *owner, const char 
     return owner->secret == SECRET_NONE && word[0] == '-' && flag_lettered(word[1]) && !word[2];
 }
 
-/* `value` is the rest of the flag's own word, or NULL. */
-static bool take(struct words *words, const struct flag *flag, char *value) {
+static void blank_secret(const struct flag *flag, char *value) {
+    char *colon = strchr(value, ':');
+    char *start = flag->secret == SECRET_AFTER_COLON && colon ? colon + 1 : value;
+    if (flag->secret == SECRET_IN_URL)
+        url_blank_secrets(value);
+    else if (flag->secret != SECRET_NONE)
+        memset(start, 'x', strlen(start));
+}
+
+static bool take(struct words *words, const struct flag *flag, const char *value) {
     struct reading *reading = words->reading;
     char label[64];
     snprintf(label, sizeof label, "--%s", flag->name);
-    if (value && !flag->argument)
-        return fail(reading->problem, "%s takes no value", label);
-    if (!value && flag->argument) {
-        if (words->next == words->end || is_a_flag(words, flag, *words->next))
-            return fail(reading->problem, "%s needs a value", label);
-        value = *words->next++;
-    }
-    if (value && hides_a_flag(value))
-        return fail(reading->problem, "the value of %s holds " NO_BREAK_ADVICE, label);
+    if (value == words->mended[optind - 1] && is_a_flag(words, flag, value))
+        return fail(reading->problem, "%s needs a value", label);
+    if (value && !value_is_one_word(flag, value, reading->problem))
+        return false;
     words->last_flag = flag;
     reading->on_command_line[flag - flags] = true;
     struct pool_options *pool = pool_for(reading, flag);
@@ -98,50 +106,8 @@ static bool take(struct words *words, const struct flag *flag, char *value) {
     if (taken)
         note_login(words, pool, &before);
     if (value)
-        blank_secret(flag, value);
+        blank_secret(flag, strchr(words->given[optind - 1], '\0') - strlen(value));
     return taken;
-}
-
-/* What stands before any '='. */
-static char *name_in(struct words *words, const char *text) {
-    char *name = reading_keep(words->reading, text);
-    return straighten_dashes(trim_spaces(text_split(&name, "=")));
-}
-
-static bool take_long(struct words *words, char *text) {
-    const char *name = name_in(words, text);
-    for (const char *at = name; *at; at++)
-        if (space_at(at))
-            return fail(words->reading->problem, "--%.*s is followed by %s", (int)(at - name), name,
-                        space_at(at) > 1 ? NO_BREAK_ADVICE : "a space inside quotes; remove them");
-    const struct flag *flag = flag_abbreviated(name, words->reading->problem);
-    char *equals_sign = strchr(text, '=');
-    return flag && take(words, flag, equals_sign ? equals_sign + 1 : NULL);
-}
-
-static bool is_blank(const char *text) {
-    while (space_at(text))
-        text += space_at(text);
-    return !*text;
-}
-
-static bool take_letters(struct words *words, char *letters) {
-    for (; !is_blank(letters); letters++) {
-        const struct flag *flag = flag_lettered(*letters);
-        if (space_at(letters) > 1)
-            return fail(words->reading->problem, "-%c is followed by " NO_BREAK_ADVICE,
-                        letters[-1]);
-        if (!flag)
-            return fail(words->reading->problem, "unknown flag '-%c'; see --help", *letters);
-        char *rest = letters + 1;
-        if (flag->argument && space_at(rest) > 1 && !is_blank(rest))
-            rest += space_at(rest);
-        if (flag->argument)
-            return take(words, flag, is_blank(rest) ? NULL : rest);
-        if (!take(words, flag, NULL))
-            return false;
-    }
-    return true;
 }
 
 /* A word may be the rest of a password if it follows one, or is part of a URL's login. */
@@ -150,12 +116,15 @@ static bool may_be_secret(const struct words *words, const char *word) {
     if (last->secret == SECRET_NONE)
         return false;
     bool ends_login = strchr(word, '@') != NULL;
-    for (char **later = words->next; later < words->end && !dash_at(*later); later++)
+    for (char **later = words->given + optind;
+         later < words->given + words->count && !dash_at(*later); later++)
         ends_login |= strchr(*later, '@') != NULL;
     return ends_login || last != flag_named("url");
 }
 
 static bool note_stray(struct words *words, const char *word) {
+    if (!*word)
+        return true;
     char *list = words->strays.text;
     char *shown = reading_keep(words->reading, word);
     if (strchr(shown, ':'))
@@ -170,32 +139,61 @@ static bool note_stray(struct words *words, const char *word) {
     return true;
 }
 
-static bool take_word(struct words *words) {
-    char *word = *words->next++;
-    while (space_at(word))
-        word += space_at(word);
-    if (!*word)
-        return true;
-    char *rest = word + dash_at(word);
-    if (rest == word || is_blank(rest))
-        return note_stray(words, word);
-    if (strcmp(word, "--") == 0) {
-        while (words->next < words->end)
-            note_stray(words, *words->next++);
-        return true;
+/* Returns NULL for a code that stands for no flag. */
+static const struct flag *flag_of(int code) {
+    return code >= FIRST_LONG ? &flags[code - FIRST_LONG] : flag_lettered((char)code);
+}
+
+static bool take_code(struct words *words, int code) {
+    struct problem *problem = words->reading->problem;
+    if (code == STRAY_WORD)
+        return note_stray(words, optarg);
+    if (flag_of(code))
+        return take(words, flag_of(code), flag_of(code)->argument ? optarg : NULL);
+    if (flag_of(optopt))
+        return fail(problem, code == ':' ? "--%s needs a value" : "--%s takes no value",
+                    flag_of(optopt)->name);
+    if (optopt)
+        return fail(problem, "unknown flag '-%c'; see --help", optopt);
+    char *name = words->mended[optind - 1] + strlen("--");
+    return fail_misspelt_flag(text_split(&name, "="), problem);
+}
+
+static bool take_all(struct words *words) {
+    struct option long_flags[MAX_FLAGS] = {0};
+    char letters[2 * MAX_FLAGS] = "-:"; /* keep the words' order, and print no message */
+    struct option *next = long_flags;
+    FOR_EACH_FLAG (flag) {
+        *next++ = (struct option){flag->name, flag->argument ? required_argument : no_argument,
+                                  NULL, FIRST_LONG + (int)(flag - flags)};
+        if (flag->letter)
+            sprintf(strchr(letters, '\0'), flag->argument ? "%c:" : "%c", flag->letter);
     }
-    if (dash_at(rest))
-        return take_long(words, rest + dash_at(rest));
-    /* Word processors turn two hyphens into one dash, and also one. */
-    const bool was_two = *word != '-' && flag_named(name_in(words, rest));
-    return was_two ? take_long(words, rest) : take_letters(words, rest);
+    /* A word is mended only when getopt_long is about to read flags from it, since a password may
+     * look like anything. Setting optind to 0 starts afresh, at word 1. */
+    optind = 0;
+    for (int code = 0, last_mended = 0; code != -1;) {
+        const int at = optind > 0 ? optind : 1;
+        if (at > last_mended && at < words->count &&
+            !(words->mended[at] = mend_flag(words->mended[at], words->reading->problem)))
+            return false;
+        last_mended = at;
+        code = getopt_long(words->count, words->mended, letters, long_flags, NULL);
+        if (code != -1 && !take_code(words, code))
+            return false;
+    }
+    while (optind < words->count) /* those after "--" */
+        note_stray(words, words->mended[optind++]);
+    return true;
 }
 
 bool read_command_line(struct reading *reading, int argc, char **argv) {
-    struct words words = {.reading = reading, .next = argv + 1, .end = argv + argc};
-    bool taken = true;
-    while (taken && words.next < words.end)
-        taken = take_word(&words);
+    char **copies = allocated(calloc((size_t)argc + 1, sizeof *copies));
+    for (int i = 0; i < argc; i++)
+        copies[i] = reading_keep(reading, i > 0 ? argv[i] : "nadir");
+    struct words words = {.reading = reading, .count = argc, .given = argv, .mended = copies};
+    const bool taken = take_all(&words);
+    free(copies);
     if (words.stray_count == 0) /* a stray word comes first, as it may have caused the rest */
         return taken && wallets_follow_their_urls(&words);
     return fail(reading->problem,

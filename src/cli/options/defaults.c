@@ -1,10 +1,9 @@
-/* What follows from the flags once all of them are known. */
+#include "src/cli/options/defaults.h"
+
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "src/base/url.h"
-#include "src/cli/options/reading.h"
 
 #define DEFAULT(field, value) ((field) = (field) == UNSET ? (value) : (field))
 
@@ -14,14 +13,12 @@ bool is_node_url(const char *url) {
 
 static char *first_of(char *own, char *inherited) { return own ? own : inherited; }
 
-/* Takes `in_url`. */
-static void use_unless_given(struct reading *reading, char **field, char *in_url,
+static void use_unless_given(struct reading *reading, char **field, const char *in_url,
                              const char *part) {
     if (in_url && !*field)
         *field = reading_keep(reading, in_url);
     else if (in_url && strcmp(*field, in_url) != 0)
         reading_warn(reading, "The %s in a pool's URL is overridden by --%s", part, part);
-    free(in_url);
 }
 
 static void inherit_logins(struct reading *reading) {
@@ -31,9 +28,11 @@ static void inherit_logins(struct reading *reading) {
     options->common_password = last.password;
     for (unsigned i = 0; i < options->pool_count; i++) {
         struct pool_options *pool = &options->pools[i];
-        const struct url_login login = url_read_login(pool->url);
+        struct url login;
+        url_parse(&login, pool->url);
         use_unless_given(reading, &pool->user, login.user, "user");
         use_unless_given(reading, &pool->password, login.password, "pass");
+        url_free(&login);
         const bool is_node = is_node_url(pool->url);
         if (pool->user && (!is_node || pool->user_is_common))
             wallet = pool->user;
@@ -104,7 +103,7 @@ static bool check_resume_limits(struct reading *reading) {
            check_resume_limit(reading, "rate", options->resume_rate, max_rate);
 }
 
-bool reading_finish(struct reading *reading) {
+bool apply_defaults(struct reading *reading) {
     struct options *options = reading->options;
     const struct pool_options *first = NULL;
     bool has_spares = false;

@@ -3,7 +3,7 @@
 #include <stddef.h>
 #include <string.h>
 
-#include "src/cli/options/spelling.h"
+#include "src/cli/options/addresses.h"
 #include "src/cli/options/values.h"
 
 #define HEADING(text) .help = (text)
@@ -14,9 +14,8 @@
 #define INTEGER(name, least, most) INTO(parse_integer, name), RANGE(least, most)
 #define SWITCH(name) INTO(parse_switch, name), .min = true
 #define COMMAND(which) INTO(parse_command, command), .min = (which)
-#define CCMINER .rank = RANK_CCMINER
-#define RIG .rank = RANK_RIG
-#define IGNORED(reason) (reason), CCMINER
+#define IN_HELP .in_help = true
+#define IGNORED(reason) .help = (reason)
 
 #define NO_CLOCKS IGNORED("nadir changes no card settings; use nvidia-smi")
 #define NO_TUNING IGNORED("nadir times its own kernels; see --cuda-variant")
@@ -25,127 +24,128 @@
 
 const struct flag flags[] = {
     {HEADING("Mining")},
-    {"algo", 'a', "ALGO", "the algorithm, or the path of a module", INTO(parse_text, algo)},
-    {"url", 'o', "URL", "stratum+tcp://HOST:PORT, stratum+ssl://, or a node's http://; up to 8",
-     INTO_POOL(parse_text, url), .secret = SECRET_IN_URL},
-    {"user", 'u', "USER", "the wallet or user name, for the latest -o and those after it",
-     INTO_POOL(parse_text, user)},
+    {"algo", 'a', "ALGO", "the algorithm, or the path of a module", INTO(parse_text, algo),
+     IN_HELP},
+    {"url", 'o', "URL",
+     "a pool or a node, and backups if repeated; up to 8 of stratum+tcp://HOST:PORT, "
+     "stratum+ssl:// or http://",
+     INTO_POOL(parse_text, url), .secret = SECRET_IN_URL, IN_HELP},
+    {"user", 'u', "USER", "the wallet or user name; for the latest -o and those after it",
+     INTO_POOL(parse_text, user), IN_HELP},
     {"pass", 'p', "PASSWORD", "its password", INTO_POOL(parse_text, password),
-     .secret = SECRET_WHOLE},
+     .secret = SECRET_WHOLE, IN_HELP},
     {"userpass", 'O', "U:P", "both at once", INTO_POOL(parse_userpass, password),
      .secret = SECRET_AFTER_COLON},
     {"config", 'c', "FILE", "read more flags from a JSON file", INTO(parse_config, config),
-     .secret = SECRET_IN_URL, CCMINER},
-    {"retries", 'r', "N", "retries before failover or exit status 2 (-1: for ever; 1 with spares)",
-     INTEGER(retries, -1, 9999)},
-    {"retry-pause", 'R', "SECONDS", "pause between them (30; 5 with spares)",
-     INTEGER(retry_pause, 1, 9999)},
-    {"timeout", 'T', "SECONDS", "silence that ends a connection (300)", INTEGER(timeout, 1, 99999)},
+     .secret = SECRET_IN_URL, IN_HELP},
+    {"retries", 'r', "N",
+     "retries before failover (1, or -1 with one pool); -1 is for ever, and a lone pool that uses "
+     "them up gives exit status 2",
+     INTEGER(retries, -1, 9999), IN_HELP},
+    {"retry-pause", 'R', "SECONDS", "pause between them (5, or 30 with one pool)",
+     INTEGER(retry_pause, 1, 9999), IN_HELP},
+    {"timeout", 'T', "SECONDS", "silence that ends a connection (300)", INTEGER(timeout, 1, 99999),
+     IN_HELP},
     {"diff-factor", 'f', "X", "divide the pool's difficulty by X, and try no other factor",
      INTO(parse_divisor, difficulty_multiplier)},
-    {"diff", 0, "X", "the same", INTO(parse_divisor, difficulty_multiplier), CCMINER},
+    {"diff", 0, "X", "the same", INTO(parse_divisor, difficulty_multiplier)},
     {"diff-multiplier", 'm', "X", "multiply it by X",
      INTO(parse_multiplier, difficulty_multiplier)},
     {"no-extranonce", 0, NULL, "do not send mining.extranonce.subscribe", SWITCH(no_extranonce)},
     {"no-version-rolling", 0, NULL, "do not ask to roll the block version (BIP 310)",
-     SWITCH(no_version_rolling), RIG},
-    {"submit-stale", 0, NULL, "send shares of superseded jobs too", SWITCH(submit_stale), CCMINER},
-    {"allow-redirect", 0, NULL, "let a pool send the miner to another host", SWITCH(allow_redirect),
-     RIG},
+     SWITCH(no_version_rolling)},
+    {"submit-stale", 0, NULL, "send shares of superseded jobs too", SWITCH(submit_stale)},
+    {"allow-redirect", 0, NULL, "let a pool send the miner to another host",
+     SWITCH(allow_redirect)},
 
     {HEADING("Limits")},
-    {"time-limit", 0, "SECONDS", "stop, or go to the next pool, after this much hashing",
-     INTEGER(time_limit, -1, INT32_MAX)},
+    {"time-limit", 0, "SECONDS", "stop after this much hashing; with backups, go to the next pool",
+     INTEGER(time_limit, -1, INT32_MAX), IN_HELP},
     {"shares-limit", 0, "N", "the same after N accepted or rejected shares",
      INTEGER(shares_limit, -1, INT32_MAX)},
     {"max-temp", 0, "CELSIUS", "pause a card that is hotter", INTO(parse_limit, max_temp),
-     .is_safeguard = true, CCMINER},
-    {"resume-temp", 0, "CELSIUS", "  until it is cooler than this", INTO(parse_limit, resume_temp),
-     CCMINER},
+     .is_safeguard = true, IN_HELP},
+    {"resume-temp", 0, "CELSIUS", "  until it is cooler than this", INTO(parse_limit, resume_temp)},
     {"max-diff", 0, "X", "pause while the network's difficulty is higher",
-     INTO(parse_limit, max_diff), CCMINER},
-    {"resume-diff", 0, "X", "  until it is lower than this", INTO(parse_limit, resume_diff),
-     CCMINER},
+     INTO(parse_limit, max_diff)},
+    {"resume-diff", 0, "X", "  until it is lower than this", INTO(parse_limit, resume_diff)},
     {"max-rate", 0, "RATE", "pause while a node reports a higher network rate, such as 20G",
-     INTO(parse_rate, max_rate), CCMINER},
-    {"resume-rate", 0, "RATE", "  until it is lower than this", INTO(parse_rate, resume_rate),
-     CCMINER},
+     INTO(parse_rate, max_rate)},
+    {"resume-rate", 0, "RATE", "  until it is lower than this", INTO(parse_rate, resume_rate)},
 
     {HEADING("For the latest -o alone")},
-    {"pool-name", 0, "NAME", "its name in the log and the APIs", INTO_POOL(parse_text, name),
-     CCMINER},
-    {"pool-algo", 0, "ALGO", "its --algo", INTO_POOL(parse_text, algo), CCMINER},
+    {"pool-name", 0, "NAME", "its name in the log and the APIs", INTO_POOL(parse_text, name)},
+    {"pool-algo", 0, "ALGO", "its --algo", INTO_POOL(parse_text, algo)},
     {"pool-scantime", 0, "SECONDS", "its --scantime", INTO_POOL(parse_integer, scan_time),
-     RANGE(1, 9999), CCMINER},
+     RANGE(1, 9999)},
     {"pool-time-limit", 0, "SECONDS", "its --time-limit", INTO_POOL(parse_integer, time_limit),
-     RANGE(-1, INT32_MAX), CCMINER},
+     RANGE(-1, INT32_MAX)},
     {"pool-shares-limit", 0, "N", "its --shares-limit", INTO_POOL(parse_integer, shares_limit),
-     RANGE(-1, INT32_MAX), CCMINER},
-    {"pool-max-diff", 0, "X", "its --max-diff", INTO_POOL(parse_limit, max_diff), CCMINER},
-    {"pool-max-rate", 0, "RATE", "its --max-rate", INTO_POOL(parse_rate, max_rate), CCMINER},
-    {"pool-disabled", 0, "0|1", "1 leaves it out", INTO_POOL(parse_truth, disabled), CCMINER},
+     RANGE(-1, INT32_MAX)},
+    {"pool-max-diff", 0, "X", "its --max-diff", INTO_POOL(parse_limit, max_diff)},
+    {"pool-max-rate", 0, "RATE", "its --max-rate", INTO_POOL(parse_rate, max_rate)},
+    {"pool-disabled", 0, "0|1", "1 leaves it out", INTO_POOL(parse_truth, disabled)},
 
     {HEADING("Proxies and TLS")},
     {"proxy", 'x', "URL", "[http|socks4|socks4a|socks5|socks5h://][U:P@]HOST[:PORT]",
-     INTO(parse_text, proxy), .secret = SECRET_IN_URL, CCMINER},
-    {"cert", 0, "FILE", "trust the certificates in this PEM file", INTO(parse_text, cert), CCMINER},
+     INTO(parse_text, proxy), .secret = SECRET_IN_URL},
+    {"cert", 0, "FILE", "trust the certificates in this PEM file", INTO(parse_text, cert)},
     {"tls-fingerprint", 0, "HEX", "trust only the certificate with this SHA-256",
-     INTO(parse_fingerprint, tls_fingerprint), RIG},
-    {"tls-insecure", 0, NULL, "trust any certificate", SWITCH(tls_insecure), RIG},
+     INTO(parse_fingerprint, tls_fingerprint)},
+    {"tls-insecure", 0, NULL, "trust any certificate", SWITCH(tls_insecure)},
 
     {HEADING("Solo mining")},
-    {"coinbase-addr", 0, "ADDRESS", "where rewards go, for the latest -o and those after it",
-     INTO_POOL(parse_text, coinbase_address), .is_safeguard = true},
-    {"cookie-file", 0, "FILE", "log in with the node's .cookie, in place of -u and -p",
-     INTO_POOL(parse_text, cookie_file)},
+    {"coinbase-addr", 0, "ADDRESS", "where rewards go; for the latest -o and those after it",
+     INTO_POOL(parse_text, coinbase_address), .is_safeguard = true, IN_HELP},
+    {"cookie-file", 0, "FILE", "log in with the node's .cookie; in place of -u and -p",
+     INTO_POOL(parse_text, cookie_file), IN_HELP},
     {"scantime", 's', "SECONDS", "refresh work this often without long polling (10)",
      INTEGER(scan_time, 1, 9999)},
     {"no-longpoll", 0, NULL, "do not long poll", SWITCH(no_longpoll)},
     {"no-gbt", 0, NULL, "use getwork, not getblocktemplate", SWITCH(no_gbt)},
 
     {HEADING("Devices")},
-    {"backend", 0, "cpu|cuda|auto", "where to mine (auto: the GPUs, or the CPU if there is none)",
-     INTO(parse_backend, backend)},
-    {"devices", 'd', "LIST", "GPUs by number or name, such as 0,2 or rtx3080#2 (all)",
-     INTO(parse_text, devices)},
-    {"intensity", 'i', "LIST", "2^N nonces a batch, 8 to 31, for each device (0: about 20 ms)",
-     INTO(parse_intensities, intensities)},
+    {"backend", 0, "cpu|cuda|auto",
+     "where to mine (auto); that is the GPUs, or the CPU if there is none",
+     INTO(parse_backend, backend), IN_HELP},
+    {"devices", 'd', "LIST", "GPUs by number or name (all); such as 0,2 or rtx3080#2",
+     INTO(parse_text, devices), IN_HELP},
+    {"intensity", 'i', "LIST", "2^N nonces a batch (0: about 20 ms); 8 to 31, for each device",
+     INTO(parse_intensities, intensities), IN_HELP},
     {"threads", 't', "N", "CPU threads (0: all); on CUDA, the first N cards",
-     INTEGER(threads, 0, 9999)},
+     INTEGER(threads, 0, 9999), IN_HELP},
     {"cpu-variant", 0, "NAME", "an instruction set, such as avx2 (the fastest)",
      INTO(parse_text, cpu_variant)},
     {"cuda-variant", 0, "NAME", "a kernel from --list-algos (the fastest on each card)",
-     INTO(parse_text, cuda_variant), RIG},
+     INTO(parse_text, cuda_variant)},
     {"hang-timeout", 0, "SECONDS", "restart a worker that is silent this long (60)",
-     INTEGER(hang_timeout, 1, 99999), RIG},
+     INTEGER(hang_timeout, 1, 99999)},
     {"max-restarts", 0, "N", "restarts in a row before a card has failed (5)",
-     INTEGER(max_restarts, 0, 9999), RIG},
+     INTEGER(max_restarts, 0, 9999)},
     {"on-card-failure", 0, "park|exit", "leave it out and mine on, or exit with status 5 (park)",
-     INTO(parse_card_failure, on_card_failure), RIG},
+     INTO(parse_card_failure, on_card_failure)},
 
     {HEADING("The process")},
-    {"background", 'B', NULL, "detach from the terminal", SWITCH(background), CCMINER},
+    {"background", 'B', NULL, "detach from the terminal", SWITCH(background)},
     {"cpu-affinity", 0, "MASK", "the CPUs to run on, in decimal or with 0x (-1: any)",
-     INTO(parse_mask, cpu_affinity), CCMINER},
-    {"cpu-priority", 0, "N", "1 (low) to 5 (high); 0 leaves it alone", INTEGER(cpu_priority, 0, 5),
-     CCMINER},
+     INTO(parse_mask, cpu_affinity)},
+    {"cpu-priority", 0, "N", "1 (low) to 5 (high); 0 leaves it alone", INTEGER(cpu_priority, 0, 5)},
 
     {HEADING("Monitoring")},
     {"api-bind", 'b', "[IP:]PORT", "ccminer's TCP API (127.0.0.1:4068); 0 turns it off",
-     INTO(parse_api_bind, api_bind), CCMINER},
+     INTO(parse_api_bind, api_bind), IN_HELP},
     {"api-allow", 0, "LIST", "who may read it, as IP[/BITS],...; W:IP may also control the miner",
-     INTO(parse_api_rules, api_allow), CCMINER},
-    {"api-remote", 0, NULL, "everybody who reaches it may control the miner", SWITCH(api_remote),
-     CCMINER},
-    {"http-bind", 0, "[IP:]PORT", "serve a status page, JSON and /metrics (on 127.0.0.1)",
-     INTO(parse_http_bind, http_bind), RIG},
+     INTO(parse_api_rules, api_allow)},
+    {"api-remote", 0, NULL, "everybody who reaches it may control the miner", SWITCH(api_remote)},
+    {"http-bind", 0, "[IP:]PORT", "serve a status page, JSON and /metrics; on 127.0.0.1 by default",
+     INTO(parse_http_bind, http_bind), IN_HELP},
 
     {HEADING("Other commands")},
-    {"demo", 0, NULL, "mine built-in work, which earns nothing", COMMAND(COMMAND_DEMO)},
+    {"demo", 0, NULL, "mine built-in work, which earns nothing", COMMAND(COMMAND_DEMO), IN_HELP},
     {"benchmark", 0, NULL, "measure the hash rate offline; with -a all, of each algorithm",
-     COMMAND(COMMAND_BENCHMARK)},
+     COMMAND(COMMAND_BENCHMARK), IN_HELP},
     {"check-pool", 0, NULL, "connect, and report on the pool in plain words",
-     COMMAND(COMMAND_CHECK_POOL), RIG},
+     COMMAND(COMMAND_CHECK_POOL), IN_HELP},
     {"hash", 0, "HEADER", "print the hash of a header, given in hex", COMMAND(COMMAND_HASH)},
     {"nonce", 0, "HEX", "  with this nonce, most significant digit first",
      INTO(parse_optional_hex, nonce)},
@@ -158,30 +158,30 @@ const struct flag flags[] = {
     {"height", 0, "N", "the block height for those four, if the algorithm has epochs",
      INTO(parse_optional_number, height)},
     {"selftest", 0, NULL, "check the core and the modules on every device",
-     COMMAND(COMMAND_SELFTEST)},
+     COMMAND(COMMAND_SELFTEST), IN_HELP},
     {"cputest", 0, NULL, "print each algorithm's hash of a header of zeros",
-     COMMAND(COMMAND_CPU_TEST), CCMINER},
-    {"list-algos", 0, NULL, "list the algorithms", COMMAND(COMMAND_LIST_ALGOS)},
-    {"ndevs", 'n', NULL, "list the GPUs", COMMAND(COMMAND_LIST_GPUS)},
-    {"version", 'V', NULL, "print the version", COMMAND(COMMAND_VERSION)},
-    {"help", 'h', NULL, "print this", COMMAND(COMMAND_HELP)},
+     COMMAND(COMMAND_CPU_TEST)},
+    {"list-algos", 0, NULL, "list the algorithms", COMMAND(COMMAND_LIST_ALGOS), IN_HELP},
+    {"ndevs", 'n', NULL, "list the GPUs", COMMAND(COMMAND_LIST_GPUS), IN_HELP},
+    {"version", 'V', NULL, "print the version", COMMAND(COMMAND_VERSION), IN_HELP},
+    {"help", 'h', NULL, "print the common flags", COMMAND(COMMAND_HELP)},
 
     {HEADING("Output")},
     {"json", 0, NULL, "results as JSON on stdout, and the log on stderr", SWITCH(json)},
-    {"quiet", 'q', NULL, "log only shares and trouble", SWITCH(quiet)},
-    {"debug", 'D', NULL, "log more", SWITCH(debug)},
-    {"protocol-dump", 'P', NULL, "log the traffic", SWITCH(protocol_dump)},
+    {"quiet", 'q', NULL, "log only shares and trouble", SWITCH(quiet), IN_HELP},
+    {"debug", 'D', NULL, "log more", SWITCH(debug), IN_HELP},
+    {"protocol-dump", 'P', NULL, "log the traffic", SWITCH(protocol_dump), IN_HELP},
     {"no-color", 0, NULL, "no colour, even on a terminal", SWITCH(no_color)},
-    {"hide-diff", 0, NULL, "share lines give the percentage accepted", SWITCH(hide_diff), CCMINER},
+    {"hide-diff", 0, NULL, "share lines give the percentage accepted", SWITCH(hide_diff)},
     {"show-diff", 0, NULL, "they give the share's difficulty, as by default",
-     INTO(parse_switch, hide_diff), .min = false, CCMINER},
+     INTO(parse_switch, hide_diff), .min = false},
     {"statsavg", 'N', "SECONDS", "average the rate over this long (30)",
-     INTEGER(stats_average, 1, INT32_MAX), CCMINER},
+     INTEGER(stats_average, 1, INT32_MAX)},
     {"max-log-rate", 0, "SECONDS", "the least gap between a device's rate lines (3)",
-     INTEGER(max_log_rate, 0, INT32_MAX), CCMINER},
-    {"syslog", 'S', NULL, "log to syslog", SWITCH(syslog), CCMINER},
+     INTEGER(max_log_rate, 0, INT32_MAX)},
+    {"syslog", 'S', NULL, "log to syslog", SWITCH(syslog)},
     {"syslog-prefix", 0, "TAG", "the same, under this tag (the program's name)",
-     INTO(parse_text, syslog_prefix), CCMINER},
+     INTO(parse_text, syslog_prefix)},
 
     {HEADING("Flags of ccminer that are ignored, with a warning")},
     {"gpu-clock", 0, "LIST", NO_CLOCKS},
@@ -229,53 +229,4 @@ const struct flag *flag_lettered(char letter) {
         if (letter && flag->letter == letter)
             return flag;
     return NULL;
-}
-
-/* A password may have been typed onto the name, so the message stops where one could begin. */
-static void fail_unknown(const char *name, struct problem *problem) {
-    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz-_");
-    const struct flag *nearest = flag_nearest(name, false);
-    if (nearest->secret != SECRET_NONE &&
-        strncmp(name, nearest->name, strlen(nearest->name)) == 0 && strcmp(name, "password") != 0)
-        length = strlen(nearest->name);
-    fail(problem, "unknown flag '--%.*s%s'; the nearest is --%s, and --help lists them all",
-         length < MAX_NAME_LENGTH ? (int)length : MAX_NAME_LENGTH, name, name[length] ? "..." : "",
-         nearest->name);
-}
-
-const struct flag *flag_abbreviated(const char *start, struct problem *problem) {
-    const struct flag *best = flag_named(start);
-    if (best)
-        return best;
-    const struct flag *rival = NULL;
-    FOR_EACH_FLAG (flag) {
-        if (strncmp(flag->name, start, strlen(start)) != 0)
-            continue;
-        if (!best || flag->rank < best->rank)
-            best = flag, rival = NULL;
-        else if (flag->rank == best->rank)
-            rival = flag;
-    }
-    if (!best)
-        fail_unknown(start, problem);
-    else if (rival)
-        fail(problem, "ambiguous flag '--%s': it could be --%s or --%s", start, best->name,
-             rival->name);
-    return rival ? NULL : best;
-}
-
-void options_print_help(FILE *stream) {
-    fputs("Usage: nadir -a ALGO -o URL -u USER -p PASSWORD [flags]\n", stream);
-    for (const struct flag *flag = flags; flag->help; flag++) {
-        if (!flag->name) {
-            fprintf(stream, "\n%s:\n", flag->help);
-            continue;
-        }
-        char usage[64];
-        snprintf(usage, sizeof usage, "--%s %s", flag->name, flag->argument ? flag->argument : "");
-        if (flag->letter)
-            fprintf(stream, "  -%c, %-27s %s\n", flag->letter, usage, flag->help);
-        else
-            fprintf(stream, "      %-27s %s\n", usage, flag->help);
-    }
 }

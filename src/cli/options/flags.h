@@ -1,37 +1,10 @@
-/* The table of flags. A flag's long name is also its key in a config file. */
+/* The table of flags. */
 #ifndef NADIR_CLI_OPTIONS_FLAGS_H
 #define NADIR_CLI_OPTIONS_FLAGS_H
 
-#include "src/cli/options/options.h"
-
-struct flag;
-
-/* Stores `text` (NULL for a switch) in `field`, or says what the flag wants instead. The text lives
- * as long as the options. */
-typedef bool value_parser(const struct flag *flag, char *text, void *field, struct problem *wanted);
-
-/* Which part of a value is a password. */
-enum secret { SECRET_NONE, SECRET_WHOLE, SECRET_AFTER_COLON, SECRET_IN_URL };
-
-/* An abbreviation means the flag of the lowest rank that it fits, so that a new flag breaks no
- * command line. Give new flags a new rank. */
-enum rank { RANK_FIRST, RANK_CCMINER, RANK_RIG };
+#include "src/cli/options/flag.h"
 
 enum { MAX_FLAGS = 160 };
-
-struct flag {
-    const char *name; /* NULL for a heading in --help */
-    char letter;
-    const char *argument; /* NULL for a switch; bash completes ALGO, FILE and one|of|these */
-    const char *help;     /* for a flag that is ignored, the reason */
-    value_parser *parse;  /* NULL for a flag that is ignored with a warning */
-    size_t field;         /* an offset in struct options, or struct pool_options if `of_pool` */
-    bool of_pool;
-    int64_t min, max; /* for numbers; a switch or a command has what it stores in `min` */
-    enum secret secret;
-    bool is_safeguard; /* of money or hardware, so a blank in a config file is a mistake */
-    enum rank rank;
-};
 
 /* Ends with an entry that has no `help`. */
 extern const struct flag flags[];
@@ -45,6 +18,5 @@ extern const struct flag pool_timeout_key;
 /* These return NULL if there is none. */
 const struct flag *flag_named(const char *name);
 const struct flag *flag_lettered(char letter);
-const struct flag *flag_abbreviated(const char *start, struct problem *problem);
 
 #endif

@@ -137,9 +137,4 @@ struct options {
     struct bytes texts;    /* pointers to the memory of all the strings above */
 };
 
-/* Blanks passwords in `argv`, which other users can read. Call options_free in either case. */
-bool options_parse(struct options *options, int argc, char **argv, struct problem *problem);
-void options_free(struct options *options);
-void options_print_help(FILE *stream);
-
 #endif

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define NO_BREAK_ADVICE "a non-breaking space, as pasted text often does; type a plain one"
+
 static size_t one_of(const char *text, const char *const *characters) {
     for (; *characters; characters++)
         if (strncmp(text, *characters, strlen(*characters)) == 0)
@@ -41,7 +43,8 @@ char *trim_spaces(char *text) {
     return text;
 }
 
-char *trim_curly_quotes(char *text) {
+/* Drops only a pair that encloses the text. */
+static char *trim_curly_quotes(char *text) {
     char *inside = text + curly_quote_at(text);
     for (char *at = inside; inside > text && *at; at++) {
         if (curly_quote_at(at) && !at[curly_quote_at(at)]) {
@@ -52,7 +55,7 @@ char *trim_curly_quotes(char *text) {
     return text;
 }
 
-char *straighten_dashes(char *text) {
+static char *straighten_dashes(char *text) {
     char *kept = text;
     for (const char *at = text; *at; kept++) {
         const size_t length = dash_at(at);
@@ -63,9 +66,82 @@ char *straighten_dashes(char *text) {
     return text;
 }
 
-bool hides_a_flag(const char *text) {
-    for (; *text; text++)
-        if (space_at(text) > 1 && dash_at(text + space_at(text)))
-            return true;
-    return false;
+static bool is_blank(const char *text) {
+    while (space_at(text))
+        text += space_at(text);
+    return !*text;
+}
+
+/* Leaves the mended name just before any '=', and returns its start. */
+static char *mend_long_name(char *name, struct problem *problem) {
+    char *end = name + strcspn(name, "=");
+    const char ending = *end;
+    *end = '\0';
+    name = straighten_dashes(trim_spaces(name));
+    for (const char *at = name; *at; at++)
+        if (space_at(at)) {
+            fail(problem, "--%.*s is followed by %s", (int)(at - name), name,
+                 space_at(at) > 1 ? NO_BREAK_ADVICE : "a space inside quotes; remove them");
+            return NULL;
+        }
+    const size_t length = strlen(name);
+    name = memmove(end - length, name, length);
+    *end = ending;
+    return name;
+}
+
+/* Drops blanks after the letters, and a non-breaking space between the last one and its value. */
+static char *mend_letters(char *letters, struct problem *problem) {
+    char *end = letters;
+    const struct flag *last = NULL;
+    while (!(last && last->argument) && flag_lettered(*end))
+        last = flag_lettered(*end++);
+    if (is_blank(end))
+        *end = '\0';
+    if (space_at(end) <= 1)
+        return letters;
+    if (last && last->argument)
+        return memmove(letters + space_at(end), letters, (size_t)(end - letters));
+    fail(problem, "-%.*s is followed by " NO_BREAK_ADVICE, (int)(end - letters), letters);
+    return NULL;
+}
+
+static bool names_a_flag(const char *text) {
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(text, "="), text);
+    return flag_named(straighten_dashes(trim_spaces(name))) != NULL;
+}
+
+char *mend_flag(char *word, struct problem *problem) {
+    while (space_at(word))
+        word += space_at(word);
+    char *rest = word + dash_at(word);
+    if (rest == word)
+        return word;
+    /* Word processors turn one hyphen into a dash, and two hyphens as well. */
+    const bool is_long = dash_at(rest) || (*word != '-' && names_a_flag(rest));
+    const size_t hyphens = is_long ? 2 : 1;
+    rest = is_long ? mend_long_name(rest + dash_at(rest), problem) : mend_letters(rest, problem);
+    return rest ? memset(rest - hyphens, '-', hyphens) : NULL;
+}
+
+/* A password may have spaces at its ends, but no line break. */
+char *mend_value(const struct flag *flag, char *value, struct problem *wanted) {
+    if (flag->secret != SECRET_WHOLE && flag->secret != SECRET_AFTER_COLON)
+        value = trim_spaces(value);
+    for (char *end = strchr(value, '\0'); end > value && strchr("\r\n", end[-1]);)
+        *--end = '\0';
+    value = trim_curly_quotes(value);
+    if (curly_quote_at(value) && flag->secret != SECRET_WHOLE) {
+        fail(wanted, "plain quotes, not the curly ones of pasted text");
+        return NULL;
+    }
+    return flag->secret == SECRET_NONE && dash_at(value) ? straighten_dashes(value) : value;
+}
+
+bool value_is_one_word(const struct flag *flag, const char *value, struct problem *problem) {
+    for (; *value; value++)
+        if (space_at(value) > 1 && dash_at(value + space_at(value)))
+            return fail(problem, "the value of --%s holds " NO_BREAK_ADVICE, flag->name);
+    return true;
 }

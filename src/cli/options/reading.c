@@ -4,10 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/base/url.h"
 #include "src/cli/options/pasted.h"
 
-struct pool_options blank_pool(void) {
+static struct pool_options blank_pool(void) {
     return (struct pool_options){.scan_time = UNSET,
                                  .time_limit = UNSET,
                                  .shares_limit = UNSET,
@@ -46,25 +45,6 @@ void reading_warn(struct reading *reading, const char *format, ...) {
     bytes_append(&reading->options->warnings, text, strlen(text) + 1);
 }
 
-void blank_secret(const struct flag *flag, char *value) {
-    char *colon = strchr(value, ':');
-    char *start = flag->secret == SECRET_AFTER_COLON && colon ? colon + 1 : value;
-    if (flag->secret == SECRET_IN_URL)
-        url_blank_secrets(value);
-    else if (flag->secret != SECRET_NONE)
-        memset(start, 'x', strlen(start));
-}
-
-/* A password may have spaces at its ends, but no line break. */
-static char *tidy(const struct flag *flag, char *text) {
-    if (flag->secret != SECRET_WHOLE && flag->secret != SECRET_AFTER_COLON)
-        text = trim_spaces(text);
-    for (char *end = strchr(text, '\0'); end > text && strchr("\r\n", end[-1]);)
-        *--end = '\0';
-    text = trim_curly_quotes(text);
-    return flag->secret == SECRET_NONE && dash_at(text) ? straighten_dashes(text) : text;
-}
-
 static bool ignore(struct reading *reading, const struct flag *flag) {
     if (!reading->warned_of[flag - flags])
         reading_warn(reading, "--%s is ignored: %s", flag->name, flag->help);
@@ -77,11 +57,9 @@ bool reading_set(struct reading *reading, const struct flag *flag, const char *l
     if (!flag->parse)
         return ignore(reading, flag);
     char *owner = flag->of_pool ? (char *)pool : (char *)reading->options;
-    char *value = text ? tidy(flag, reading_keep(reading, text)) : NULL;
     struct problem wanted;
-    if (value && curly_quote_at(value) && flag->secret != SECRET_WHOLE)
-        fail(&wanted, "plain quotes, not the curly ones of pasted text");
-    else if (flag->parse(flag, value, owner + flag->field, &wanted))
+    char *value = text ? mend_value(flag, reading_keep(reading, text), &wanted) : NULL;
+    if ((value || !text) && flag->parse(flag, value, owner + flag->field, &wanted))
         return true;
     if (!text || flag->secret != SECRET_NONE)
         return fail(reading->problem, "%s needs %s", label, wanted.text);

@@ -15,11 +15,8 @@ struct reading {
     bool on_command_line[MAX_FLAGS], warned_of[MAX_FLAGS];
 };
 
-/* Sets the defaults. */
+/* Sets the defaults that depend on nothing. */
 struct reading reading_start(struct options *options, struct problem *problem);
-bool read_command_line(struct reading *reading, int argc, char **argv);
-/* Gives each pool what it inherits, and sets the defaults that depend on the pools. */
-bool reading_finish(struct reading *reading);
 
 /* A copy that lives as long as the options. */
 char *reading_keep(struct reading *reading, const char *text);
@@ -31,11 +28,7 @@ __attribute__((format(printf, 2, 3))) void reading_warn(struct reading *reading,
 bool reading_set(struct reading *reading, const struct flag *flag, const char *label,
                  const char *text, struct pool_options *pool);
 
-struct pool_options blank_pool(void);
 /* Counts the next place in the options' pools as taken, or returns NULL if there is none. */
 struct pool_options *reading_add_pool(struct reading *reading);
-
-/* Overwrites the password in a flag's value, if it has one. */
-void blank_secret(const struct flag *flag, char *value);
 
 #endif

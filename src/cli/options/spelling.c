@@ -71,3 +71,25 @@ const struct flag *flag_nearest(const char *name, bool of_pool) {
     }
     return nearest;
 }
+
+bool fail_misspelt_flag(const char *name, struct problem *problem) {
+    const struct flag *first = NULL;
+    FOR_EACH_FLAG (flag) {
+        if (strncmp(flag->name, name, strlen(name)) != 0)
+            continue;
+        if (first)
+            return fail(problem, "ambiguous flag '--%s': it could be --%s or --%s", name,
+                        first->name, flag->name);
+        first = flag;
+    }
+    /* A password may have been typed onto the name, so the message stops where one could begin. */
+    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz-_");
+    const struct flag *nearest = flag_nearest(name, false);
+    if (nearest->secret != SECRET_NONE &&
+        strncmp(name, nearest->name, strlen(nearest->name)) == 0 && strcmp(name, "password") != 0)
+        length = strlen(nearest->name);
+    return fail(problem,
+                "unknown flag '--%.*s%s'; the nearest is --%s, and 'man nadir' lists them all",
+                length < MAX_NAME_LENGTH ? (int)length : MAX_NAME_LENGTH, name,
+                name[length] ? "..." : "", nearest->name);
+}

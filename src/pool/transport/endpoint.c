@@ -1,14 +1,12 @@
 #include "src/pool/transport/endpoint.h"
 
-#include <curl/curl.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "src/base/memory.h"
 #include "src/base/url.h"
 
-#define SPACES " \t\r\n"
-#define NO_SCHEME "unknown"
+enum { HTTP_PORT = 80, HTTPS_PORT = 443 };
 
 /* A pool's scheme is one of these, a plus sign and a transport. */
 static const struct {
@@ -17,15 +15,6 @@ static const struct {
     {"stratum", NULL},       {"ethstratum", ETHEREUM_STRATUM}, {"stratum2", ETHEREUM_STRATUM},
     {"ethproxy", ETH_PROXY}, {"stratum1", ETH_PROXY},
 };
-
-/* The part in memory of our own, or an empty string. */
-static char *copy_part(CURLU *url, CURLUPart part, unsigned flags) {
-    char *text = NULL;
-    curl_url_get(url, part, &text, flags);
-    char *copy = format_text("%s", text ? text : "");
-    curl_free(text);
-    return copy;
-}
 
 static bool read_pool_scheme(struct endpoint *endpoint, const char *scheme) {
     const size_t length = strcspn(scheme, "+");
@@ -48,62 +37,34 @@ static bool read_scheme(struct endpoint *endpoint, const char *scheme, struct pr
         endpoint->tls = strcmp(scheme, "https") == 0;
         return true;
     }
-    return strcmp(scheme, NO_SCHEME) == 0 || read_pool_scheme(endpoint, scheme) ||
+    return !*scheme || read_pool_scheme(endpoint, scheme) ||
            fail(problem,
                 "-o: '%s' is not a scheme that nadir speaks: http, https, or stratum, ethproxy, "
                 "ethstratum or stratum2 with +tcp or +ssl",
                 scheme);
 }
 
-static char *read_path(CURLU *url) {
-    char *path = copy_part(url, CURLUPART_PATH, 0);
-    char *query = copy_part(url, CURLUPART_QUERY, 0);
-    char *both = format_text("%s%s%s", path, *query ? "?" : "", query);
-    free(path);
-    free(query);
-    return both;
-}
-
-/* NiceHash's URLs end in #xnsub to ask for mining.extranonce.subscribe, which nadir sends anyway.
- */
-static bool has_stray_fragment(const struct endpoint *endpoint, CURLU *url) {
-    char *fragment = copy_part(url, CURLUPART_FRAGMENT, 0);
-    const bool stray =
-        *fragment && (endpoint->kind == ENDPOINT_NODE || strcmp(fragment, "xnsub") != 0);
-    free(fragment);
-    return stray;
-}
-
 static bool has_path(const struct endpoint *endpoint) { return strlen(endpoint->path) > 1; }
 
-static char *shown_url(const struct endpoint *endpoint, CURLU *url, const char *scheme) {
-    const bool has_scheme = endpoint->kind != ENDPOINT_UNKNOWN;
-    const char *end = has_path(endpoint) ? "/..." : endpoint->kind == ENDPOINT_NODE ? "/" : "";
-    char *port = copy_part(url, CURLUPART_PORT, 0);
-    char *shown = format_text("%s%s%s%s%s%s", has_scheme ? scheme : "", has_scheme ? "://" : "",
-                              endpoint->host, *port ? ":" : "", port, end);
-    free(port);
-    return shown;
-}
-
-static bool read_parts(struct endpoint *endpoint, CURLU *url, bool has_login,
-                       struct problem *problem) {
-    char *scheme = copy_part(url, CURLUPART_SCHEME, 0);
-    char *port = copy_part(url, CURLUPART_PORT, CURLU_DEFAULT_PORT);
-    const bool known = read_scheme(endpoint, scheme, problem);
-    endpoint->host = copy_part(url, CURLUPART_HOST, 0);
-    endpoint->port = (int)strtol(port, NULL, 10);
-    endpoint->path = read_path(url);
-    endpoint->url = shown_url(endpoint, url, scheme);
-    free(port);
-    free(scheme);
-    if (!known)
+static bool read_parts(struct endpoint *endpoint, const struct url *url, struct problem *problem) {
+    if (!read_scheme(endpoint, url->scheme, problem))
         return false;
-    if (endpoint->port == 0 && has_login) /* the "host" may be the end of a password */
+    const bool is_node = endpoint->kind == ENDPOINT_NODE;
+    const int usual_port = !is_node ? 0 : endpoint->tls ? HTTPS_PORT : HTTP_PORT;
+    endpoint->host = format_text("%s", url->host);
+    endpoint->port = *url->port ? (int)strtol(url->port, NULL, 10) : usual_port;
+    endpoint->path = format_text("%s", url->path);
+    endpoint->url = format_text("%s%s%s%s%s%s", url->scheme, *url->scheme ? "://" : "", url->host,
+                                *url->port ? ":" : "", url->port,
+                                has_path(endpoint) ? "/..."
+                                : is_node          ? "/"
+                                                   : "");
+    if (endpoint->port == 0 && url->login) /* the "host" may be the end of a password */
         return fail(problem, "-o: a URL with a login has no port after its last @");
     if (endpoint->port == 0)
         return fail(problem, "-o %s has no port", endpoint->url);
-    if (has_stray_fragment(endpoint, url))
+    /* NiceHash's #xnsub asks for mining.extranonce.subscribe, which nadir sends anyway. */
+    if (*url->fragment && (is_node || strcmp(url->fragment, "xnsub") != 0))
         return fail(problem, "-o %s: what follows its # cannot be sent; leave that out",
                     endpoint->url);
     return endpoint_uses_whole_url(endpoint, problem);
@@ -124,23 +85,15 @@ static bool fail_malformed(char *text, struct problem *problem) {
                 at_sign ? "..." : "", at_sign ? at_sign : text);
 }
 
-/* The login is cut out first, since curl takes none that holds an @. */
 static bool read_url(struct endpoint *endpoint, char *text, struct problem *problem) {
-    if (!url_has_plain_login(text))
+    struct url url;
+    const enum url_fault fault = url_parse(&url, text);
+    const bool read = fault == URL_IS_SOUND && read_parts(endpoint, &url, problem);
+    url_free(&url);
+    if (fault == URL_LOGIN_IS_UNCLEAR)
         return fail(problem, "-o: a login, or a path, holds one of @ / ? #. Give a login with -u "
                              "and -p, or write %%40 %%2F %%3F %%23");
-    const char *login = url_after_scheme(text);
-    const char *at_sign = strrchr(login, '@');
-    char *bare = format_text("%s%.*s%s", login == text ? NO_SCHEME "://" : "", (int)(login - text),
-                             text, at_sign ? at_sign + 1 : login);
-    CURLU *url = allocated(curl_url());
-    const bool parsed = !strstr(login, "://") && curl_url_set(url, CURLUPART_URL, bare,
-                                                              CURLU_NON_SUPPORT_SCHEME) == CURLUE_OK
-                            ? read_parts(endpoint, url, at_sign != NULL, problem)
-                            : fail_malformed(text, problem);
-    curl_url_cleanup(url);
-    free(bare);
-    return parsed;
+    return fault == URL_IS_MALFORMED ? fail_malformed(text, problem) : read;
 }
 
 bool endpoint_parse(struct endpoint *endpoint, const struct pool_options *pool,
@@ -150,10 +103,7 @@ bool endpoint_parse(struct endpoint *endpoint, const struct pool_options *pool,
                                   .password = format_text("%s", ""),
                                   .cookie_file = pool->cookie_file,
                                   .connect_seconds = (long)pool->connect_timeout};
-    /* Pasted addresses, and scripts saved on Windows, bring white space along. */
-    char *text = format_text("%s", pool->url + strspn(pool->url, SPACES));
-    for (char *end = strchr(text, '\0'); end > text && strchr(SPACES, end[-1]);)
-        *--end = '\0';
+    char *text = format_text("%s", pool->url);
     const bool parsed = read_url(endpoint, text, problem);
     free(text);
     return parsed;

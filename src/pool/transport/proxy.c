@@ -15,13 +15,12 @@ static const char *chosen_proxy(const struct options *options, bool for_stratum)
     return for_stratum && variable ? variable : "";
 }
 
-static bool has_known_scheme(const char *proxy) {
-    static const char *const schemes[] = {"http://", "socks4://", "socks4a://", "socks5://",
-                                          "socks5h://"};
-    for (size_t i = 0; i < COUNT_OF(schemes); i++)
-        if (strncasecmp(proxy, schemes[i], strlen(schemes[i])) == 0)
+static bool is_known_scheme(const char *scheme) {
+    static const char *const known[] = {"", "http", "socks4", "socks4a", "socks5", "socks5h"};
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (strcmp(scheme, known[i]) == 0)
             return true;
-    return !strstr(proxy, "://");
+    return false;
 }
 
 bool proxy_announce(const struct options *options, bool for_stratum, struct problem *problem) {
@@ -29,22 +28,13 @@ bool proxy_announce(const struct options *options, bool for_stratum, struct prob
     if (!*proxy)
         return true;
     const char *origin = options->proxy ? "-x" : "all_proxy";
-    CURLU *url = allocated(curl_url());
-    const char *rest = url_after_scheme(proxy) + strcspn(url_after_scheme(proxy), "/?#");
-    char *host = NULL;
-    char *port = NULL;
-    const bool usable =
-        has_known_scheme(proxy) && url_has_plain_login(proxy) && strlen(rest) <= 1 &&
-        curl_url_set(url, CURLUPART_URL, proxy, CURLU_NON_SUPPORT_SCHEME | CURLU_DEFAULT_SCHEME) ==
-            CURLUE_OK &&
-        curl_url_get(url, CURLUPART_HOST, &host, 0) == CURLUE_OK;
-    curl_url_get(url, CURLUPART_PORT, &port, 0);
+    struct url url;
+    const bool usable = url_parse(&url, proxy) == URL_IS_SOUND && is_known_scheme(url.scheme) &&
+                        strlen(url.path) <= 1 && !*url.fragment;
     if (usable)
-        log_line(LOG_INFO, "Using the proxy %s%s%s, from %s", host, port ? ":" : "",
-                 port ? port : "", origin);
-    curl_free(host);
-    curl_free(port);
-    curl_url_cleanup(url);
+        log_line(LOG_INFO, "Using the proxy %s%s%s, from %s", url.host, *url.port ? ":" : "",
+                 url.port, origin);
+    url_free(&url);
     /* Sellers of proxies write the parts in any order, so none of a malformed one is shown. */
     return usable || fail(problem,
                           "%s is not [SCHEME://][USER:PASSWORD@]HOST[:PORT] with http, socks4, "
@@ -54,7 +44,14 @@ bool proxy_announce(const struct options *options, bool for_stratum, struct prob
 }
 
 void proxy_configure(CURL *easy, const struct options *options, bool for_stratum) {
-    curl_easy_setopt(easy, CURLOPT_PROXY, chosen_proxy(options, for_stratum));
+    struct url url;
+    url_parse(&url, chosen_proxy(options, for_stratum));
+    /* The login goes apart, so that no message of libcurl's about the address can repeat it. */
+    char *address = format_text("%s%s%s", url.scheme, *url.scheme ? "://" : "", url.address);
+    curl_easy_setopt(easy, CURLOPT_PROXY, address);
+    curl_easy_setopt(easy, CURLOPT_PROXYUSERPWD, url.login);
+    free(address);
+    url_free(&url);
     curl_easy_setopt(easy, CURLOPT_HTTPPROXYTUNNEL, (long)for_stratum);
     if (options->proxy) /* no_proxy makes exceptions to the environment, not to a flag */
         curl_easy_setopt(easy, CURLOPT_NOPROXY, "");

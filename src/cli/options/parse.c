@@ -1,10 +1,12 @@
-#include "src/cli/options/options.h"
+#include "src/cli/options/parse.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "compat/files.h"
-#include "src/cli/options/config.h"
+#include "src/cli/options/command_line.h"
+#include "src/cli/options/config_file.h"
+#include "src/cli/options/defaults.h"
 
 /* Beside the program as it was named, which may be a link, or else beside its file. */
 static bool read_default_config(struct reading *reading, const char *program) {
@@ -35,7 +37,7 @@ static bool read_any_config(struct reading *reading, const char *program) {
 bool options_parse(struct options *options, int argc, char **argv, struct problem *problem) {
     struct reading reading = reading_start(options, problem);
     return read_command_line(&reading, argc, argv) &&
-           read_any_config(&reading, argc ? argv[0] : "") && reading_finish(&reading);
+           read_any_config(&reading, argc ? argv[0] : "") && apply_defaults(&reading);
 }
 
 void options_free(struct options *options) {

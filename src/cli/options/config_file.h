@@ -1,6 +1,6 @@
 /* ccminer's JSON config file. What the command line has set stays, with a warning. */
-#ifndef NADIR_CLI_OPTIONS_CONFIG_H
-#define NADIR_CLI_OPTIONS_CONFIG_H
+#ifndef NADIR_CLI_OPTIONS_CONFIG_FILE_H
+#define NADIR_CLI_OPTIONS_CONFIG_FILE_H
 
 #include "src/cli/options/reading.h"
 

@@ -1,4 +1,4 @@
-#include "src/cli/options/config.h"
+#include "src/cli/options/config_file.h"
 
 #include <stdlib.h>
 #include <string.h>

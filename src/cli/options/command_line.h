@@ -1,0 +1,9 @@
+#ifndef NADIR_CLI_OPTIONS_COMMAND_LINE_H
+#define NADIR_CLI_OPTIONS_COMMAND_LINE_H
+
+#include "src/cli/options/reading.h"
+
+/* Overwrites the passwords in `argv`. */
+bool read_command_line(struct reading *reading, int argc, char **argv);
+
+#endif
