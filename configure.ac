@@ -21,6 +21,11 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors
 AS_IF([test "$enable_werror" = yes],
   [AC_SUBST([WERROR], [-Werror]) AC_SUBST([NVCC_WERROR], ["-Werror all-warnings"])])
 
+AC_ARG_ENABLE([assertions],
+  [AS_HELP_STRING([--enable-assertions], [abort if an invariant fails; default: as --enable-werror])],
+  [], [enable_assertions=$enable_werror])
+AS_IF([test "$enable_assertions" = yes], [AC_SUBST([ASSERTIONS], [-DNADIR_ASSERTIONS])])
+
 PKG_PROG_PKG_CONFIG
 AS_IF([test "$enable_miner" = yes], [
   PKG_CHECK_MODULES([HOST],

@@ -1,6 +1,6 @@
 %.host.o: %.c
 	@$(MKDIR_P) $(@D)
-	$(AM_V_CC)$(COMPILE) -MMD -MP -c -o $@ $<
+	$(AM_V_CC)$(COMPILE) $(ASSERTIONS) -MMD -MP -c -o $@ $<
 
 # The assembler includes the page, so the compiler does not list it.
 src/monitor/page.host.o: src/monitor/page.html

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "compat/process.h"
+#include "src/base/invariant.h"
 #include "src/base/memory.h"
 #include "src/base/status.h"
 
@@ -59,12 +60,16 @@ static void on_process_exit(uv_process_t *process, int64_t status, int signal) {
     finish_if_gone(child);
 }
 
-bool child_start(struct child *child, uv_loop_t *loop, const char *role, struct problem *problem) {
+bool child_start(struct child *child, const char *role, struct problem *problem) {
+    INVARIANT(!child->running);
+    child->received = 0;
+    child->paused = child->hung_up = false;
+    *child->how = '\0';
     char name[PATH_MAX] = "nadir";
     size_t length = sizeof name;
     uv_exepath(name, &length);
-    uv_pipe_init(loop, &child->to_child, false);
-    uv_pipe_init(loop, &child->from_child, false);
+    uv_pipe_init(child->loop, &child->to_child, false);
+    uv_pipe_init(child->loop, &child->from_child, false);
     uv_stdio_container_t files[] = {
         [STANDARD_OUTPUT] = {UV_INHERIT_FD, .data.fd = STANDARD_ERROR},
         [STANDARD_ERROR] = {UV_INHERIT_FD, .data.fd = STANDARD_ERROR},
@@ -76,7 +81,7 @@ bool child_start(struct child *child, uv_loop_t *loop, const char *role, struct 
                                           .args = (char *[]){name, (char *)role, NULL},
                                           .stdio_count = COUNT_OF(files),
                                           .stdio = files};
-    const int error = uv_spawn(loop, &child->process, &options);
+    const int error = uv_spawn(child->loop, &child->process, &options);
     child->running = true;
     if (error) {
         close_handles(child);

@@ -7,8 +7,9 @@
 
 #include "src/base/problem.h"
 
-/* The parent's side. Set the first group, and zero the rest. */
+/* The parent's side. Set the first group; it then serves for one process after another. */
 struct child {
+    uv_loop_t *loop;
     void *inbox; /* receives each message */
     size_t message_bytes;
     void (*on_message)(struct child *child);
@@ -24,7 +25,7 @@ struct child {
 
 /* `role` becomes the child's only argument. The struct must last until the loop has turned once
  * after on_exit, or after a failure to start. */
-bool child_start(struct child *child, uv_loop_t *loop, const char *role, struct problem *problem);
+bool child_start(struct child *child, const char *role, struct problem *problem);
 /* Never blocks: what the pipe cannot take waits in memory. */
 void child_send(struct child *child, const void *message, size_t bytes);
 /* Whether any message is waiting in memory. */

@@ -6,12 +6,13 @@
 #include <stdint.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define CONTAINER_OF(pointer, type, field) ((type *)((char *)(pointer)-offsetof(type, field)))
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 
 /* Returns an allocator's result, or ends the process if that is NULL. */
 __attribute__((returns_nonnull)) void *allocated(void *pointer);
 
-/* A growing run of bytes. Zero is the empty one. */
+/* A growing run of bytes. A struct of zeros is empty. */
 struct bytes {
     uint8_t *data;
     size_t length, capacity;

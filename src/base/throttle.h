@@ -10,7 +10,7 @@
 
 #define LONGEST_THROTTLE_SECONDS 600.0
 
-/* Zero is one that has let no line pass. */
+/* A struct of zeros lets the next line pass. */
 struct throttle {
     double next_at, gap;
 };

@@ -13,7 +13,7 @@ struct url {
     char *address;         /* all that follows the login */
     char *host;            /* an IPv6 address is in brackets */
     char *port;
-    char *path; /* with the query; at least "/" in a sound URL */
+    char *path; /* with the query; at least "/" */
     char *fragment;
 };
 

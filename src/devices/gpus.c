@@ -95,7 +95,7 @@ static void ask_driver(struct gpu_list *list) {
         return;
     }
     fail(&list->why_none, "the driver lists no card");
-    count = count < MAX_GPU_WORKERS ? count : MAX_GPU_WORKERS;
+    count = count < MAX_DEVICES ? count : MAX_DEVICES;
     const char *driver = library ? library_path(library) : NULL;
     for (int i = 0; i < count; i++) {
         /* A card that will not answer keeps its number; its worker will give the reason. */
@@ -137,14 +137,15 @@ static void on_deadline(uv_timer_t *deadline) {
 
 void gpus_probe(struct gpu_list *list) {
     *list = (struct gpu_list){.why_none = {"the NVIDIA driver crashed or hung"}};
-    struct probe probe = {.child = {.inbox = &probe.inbox,
+    uv_loop_t loop;
+    uv_loop_init(&loop);
+    struct probe probe = {.child = {.loop = &loop,
+                                    .inbox = &probe.inbox,
                                     .message_bytes = sizeof probe.inbox,
                                     .on_message = on_list,
                                     .on_exit = on_probe_exit},
                           .list = list};
-    uv_loop_t loop;
-    uv_loop_init(&loop);
-    if (child_start(&probe.child, &loop, PROBE_ARGUMENT, &list->why_none)) {
+    if (child_start(&probe.child, PROBE_ARGUMENT, &list->why_none)) {
         uv_timer_init(&loop, &probe.deadline);
         probe.deadline.data = &probe.child;
         uv_timer_start(&probe.deadline, on_deadline, PROBE_MS, 0);

@@ -3,7 +3,9 @@
 #define NADIR_DEVICES_GPUS_H
 
 #include "compat/files.h"
-#include "src/cli/options/options.h"
+#include "src/base/problem.h"
+
+enum { MAX_DEVICES = 64 };
 
 struct gpu_info {
     char name[96];
@@ -17,7 +19,7 @@ struct gpu_info {
 
 struct gpu_list {
     int count;
-    struct gpu_info gpus[MAX_GPU_WORKERS];
+    struct gpu_info gpus[MAX_DEVICES];
     struct problem why_none;
     struct problem old_driver; /* empty unless the driver is too old for this build's kernels */
 };

@@ -1,6 +1,7 @@
 #include "src/devices/plan.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +14,21 @@ const char *backend_name(enum nadir_backend backend) {
     return backend == NADIR_BACKEND_CUDA ? "cuda" : "cpu";
 }
 
-static struct device *add_device(struct plan *plan, const struct options *options) {
+/* ccminer's scale: the whole part is a power of two, and the fraction is linear above it. */
+uint32_t batch_size_at(double intensity) {
+    const int power = (int)intensity;
+    if (power < 8)
+        return 0;
+    const double size = ldexp(1, power) + 256 * floor(ldexp(intensity - power, power - 8));
+    return size < NADIR_MAX_BATCH ? (uint32_t)size : NADIR_MAX_BATCH;
+}
+
+double intensity_of(uint32_t batch_size) {
+    const int power = ilogb(batch_size);
+    return power + ldexp(batch_size, -power) - 1;
+}
+
+static struct device *add_device(struct device_plan *plan, const struct device_options *options) {
     const struct intensities *list = &options->intensities;
     const unsigned place = plan->count++;
     struct device *device = &plan->devices[place];
@@ -23,8 +38,8 @@ static struct device *add_device(struct plan *plan, const struct options *option
     return device;
 }
 
-static void add_gpu(struct plan *plan, const struct options *options, const struct gpu_list *list,
-                    int ordinal) {
+static void add_gpu(struct device_plan *plan, const struct device_options *options,
+                    const struct gpu_list *list, int ordinal) {
     struct device *device = add_device(plan, options);
     device->backend = NADIR_BACKEND_CUDA;
     device->ordinal = ordinal;
@@ -66,15 +81,15 @@ static int find_gpu(const struct gpu_list *list, const char *item) {
     return found;
 }
 
-static enum status add_listed_gpus(struct plan *plan, const struct options *options,
+static enum status add_listed_gpus(struct device_plan *plan, const struct device_options *options,
                                    const struct gpu_list *list) {
     char *items = without_spaces(allocated(strdup(options->devices)));
     enum status status = STATUS_OK;
     for (char *rest = items, *item; status == STATUS_OK && (item = text_split(&rest, ","));) {
         const int ordinal = find_gpu(list, item);
-        if (!*item || plan->count == MAX_GPU_WORKERS) {
+        if (!*item || plan->count == MAX_DEVICES) {
             refuse("-d '%s': it needs 1 to %d GPUs, with commas between", options->devices,
-                   MAX_GPU_WORKERS);
+                   MAX_DEVICES);
             status = STATUS_BAD_INPUT;
         } else if (ordinal < 0) {
             refuse("Non-existant CUDA device #%s specified in -d option; -n lists them", item);
@@ -88,7 +103,7 @@ static enum status add_listed_gpus(struct plan *plan, const struct options *opti
 }
 
 /* The flag that asks for GPUs, or NULL. */
-static const char *flag_for_gpus(const struct options *options) {
+static const char *flag_for_gpus(const struct device_options *options) {
     if (options->devices)
         return "-d";
     if (options->backend == BACKEND_CUDA)
@@ -96,7 +111,7 @@ static const char *flag_for_gpus(const struct options *options) {
     return options->cuda_variant ? "--cuda-variant" : NULL;
 }
 
-enum status plan_gpus(struct plan *plan, const struct options *options,
+enum status plan_gpus(struct device_plan *plan, const struct device_options *options,
                       const struct gpu_list *list) {
     plan->count = 0;
     if (list->count == 0 && flag_for_gpus(options)) {
@@ -132,7 +147,7 @@ static bool has_variant(const struct algo *algo, enum nadir_backend backend, con
                           name ? name : "any variant", usable);
 }
 
-bool plan_suits(const struct plan *plan, const struct algo *algo) {
+bool plan_suits(const struct device_plan *plan, const struct algo *algo) {
     const struct device *device = plan->devices; /* they share a back end and a variant */
     if (device->backend == NADIR_BACKEND_CUDA && !algo_has_backend(algo, device->backend))
         return refuse("the %s module has no CUDA engine, so it cannot be mined on the same GPUs",
@@ -140,7 +155,7 @@ bool plan_suits(const struct plan *plan, const struct algo *algo) {
     return has_variant(algo, device->backend, device->variant);
 }
 
-static enum status plan_cpu(struct plan *plan, const struct options *options,
+static enum status plan_cpu(struct device_plan *plan, const struct device_options *options,
                             const struct algo *algo) {
     if (!has_variant(algo, NADIR_BACKEND_CPU, options->cpu_variant))
         return STATUS_BAD_INPUT;
@@ -154,7 +169,7 @@ static enum status plan_cpu(struct plan *plan, const struct options *options,
     return STATUS_OK;
 }
 
-enum status plan_devices(struct plan *plan, const struct options *options,
+enum status plan_devices(struct device_plan *plan, const struct device_options *options,
                          const struct algo *algo) {
     const bool wants_cpu = options->backend == BACKEND_CPU || options->cpu_variant;
     if (wants_cpu && flag_for_gpus(options)) {

@@ -6,6 +6,25 @@
 #include "src/base/status.h"
 #include "src/devices/gpus.h"
 
+enum backend_choice { BACKEND_AUTO, BACKEND_CPU, BACKEND_CUDA };
+
+struct intensities {
+    unsigned count;
+    uint32_t batch_sizes[MAX_DEVICES]; /* 0: automatic */
+};
+
+/* The flags that choose devices. Strings are NULL unless given. */
+struct device_options {
+    enum backend_choice backend;
+    char *devices, *cpu_variant, *cuda_variant;
+    int64_t threads;
+    struct intensities intensities;
+};
+
+/* These convert between -i and the nonces of a batch. An intensity under 8 is automatic. */
+uint32_t batch_size_at(double intensity);
+double intensity_of(uint32_t batch_size);
+
 /* What one worker process is given. */
 struct device {
     enum nadir_backend backend;
@@ -19,19 +38,20 @@ struct device {
     struct gpu_info gpu; /* zero on the CPU */
 };
 
-struct plan {
+struct device_plan {
     unsigned count;
-    struct device devices[MAX_GPU_WORKERS];
+    struct device devices[MAX_DEVICES];
 };
 
 /* Tells the operator of any failure, and of a fall back to the CPU. */
-enum status plan_devices(struct plan *plan, const struct options *options, const struct algo *algo);
+enum status plan_devices(struct device_plan *plan, const struct device_options *options,
+                         const struct algo *algo);
 
 /* Whether those devices can mine another algorithm too. Says why not. */
-bool plan_suits(const struct plan *plan, const struct algo *algo);
+bool plan_suits(const struct device_plan *plan, const struct algo *algo);
 
 /* The GPUs that -d and -t select, which is none if the list is empty. */
-enum status plan_gpus(struct plan *plan, const struct options *options,
+enum status plan_gpus(struct device_plan *plan, const struct device_options *options,
                       const struct gpu_list *list);
 
 const char *backend_name(enum nadir_backend backend);

@@ -6,6 +6,7 @@
 
 #include "compat/clock.h"
 #include "compat/process.h"
+#include "src/base/memory.h"
 
 enum { READING_NANOSECONDS = 1000 * 1000 * 1000 };
 #define OUTDATED_SECONDS 5.0
@@ -24,7 +25,7 @@ struct sensor_watch {
     bool stopping;
     const char *why_none;
     char driver_version[SENSOR_TEXT_BYTES];
-    struct card cards[MAX_GPU_WORKERS];
+    struct card cards[MAX_DEVICES];
 };
 
 static void unlock_and_leave(struct sensor_watch *watch) {
@@ -74,7 +75,7 @@ static void start_thread(struct card *card) {
         card->watch->users++;
 }
 
-struct sensor_watch *sensor_watch_start(const struct plan *plan) {
+struct sensor_watch *sensor_watch_start(const struct device_plan *plan) {
     struct sensor_watch *watch = allocated(calloc(1, sizeof *watch));
     uv_cond_init(&watch->stopped);
     uv_mutex_init(&watch->lock);

@@ -6,7 +6,7 @@
 #include "compat/sensors.h"
 #include "src/devices/plan.h"
 
-struct sensor_watch *sensor_watch_start(const struct plan *plan);
+struct sensor_watch *sensor_watch_start(const struct device_plan *plan);
 void sensor_watch_stop(struct sensor_watch *watch);
 
 /* Of the plan's device with that index. An outdated reading is never given: the card is `lost`. */

@@ -2,20 +2,22 @@
 
 #include <string.h>
 
-static void move_to(struct position *position, const struct job *job, struct roll roll) {
+#include "src/base/invariant.h"
+
+static void move_to(struct job_position *position, const struct job *job, struct roll roll) {
     position->roll = roll;
-    position->nonce = job->first_nonce;
-    position->roll_spent = false;
+    position->left = job->nonces;
 }
 
-struct position *ledger_resume(struct ledger *ledger, const struct job *job) {
+struct job_position *allocator_resume(struct nonce_allocator *allocator, const struct job *job) {
     uint8_t fingerprint[NADIR_HASH_BYTES];
     job_fingerprint(job, fingerprint);
 
-    /* Of the entries whose spent times meet the job's, the one that has got furthest. */
-    struct position *match = NULL;
-    struct position *oldest = ledger->entries;
-    for (struct position *at = ledger->entries; at < ledger->entries + LEDGER_ENTRIES; at++) {
+    /* Several positions may have times that overlap the job's. The furthest one counts. */
+    struct job_position *match = NULL;
+    struct job_position *oldest = allocator->positions;
+    for (struct job_position *at = allocator->positions;
+         at < allocator->positions + REMEMBERED_JOBS; at++) {
         if (at->last_used < oldest->last_used)
             oldest = at;
         if (memcmp(at->fingerprint, fingerprint, sizeof fingerprint) == 0 &&
@@ -29,12 +31,12 @@ struct position *ledger_resume(struct ledger *ledger, const struct job *job) {
         match->first_time = job->first_time;
         move_to(match, job, (struct roll){.time = job->first_time});
     }
-    match->last_used = ++ledger->clock;
+    match->last_used = ++allocator->clock;
     return match;
 }
 
-/* The least number above `bits` that lies within the mask, or 0. `bits` itself need not, since a
- * pool may change the mask under a job. */
+/* Returns the least number above `bits` that lies within the mask, or 0. `bits` itself may lie
+ * outside it, since a pool may change the mask during a job. */
 static uint32_t next_version_bits(uint32_t bits, uint32_t mask) {
     for (uint32_t stray = bits & ~mask; stray; stray >>= 1)
         bits |= stray;
@@ -42,7 +44,7 @@ static uint32_t next_version_bits(uint32_t bits, uint32_t mask) {
 }
 
 /* Counts upwards in (time, version, extranonce), so no header comes twice. */
-static bool roll_on(struct position *position, const struct job *job) {
+static bool roll_on(struct job_position *position, const struct job *job) {
     const struct roll roll = position->roll;
     const uint32_t next_bits = next_version_bits(roll.version_bits, job->version_mask);
     if (roll.extranonce < job_last_extranonce(job) && !(roll.version_bits & ~job->version_mask))
@@ -56,14 +58,12 @@ static bool roll_on(struct position *position, const struct job *job) {
     return true;
 }
 
-bool position_take(struct position *position, const struct job *job, uint64_t wanted,
-                   struct stretch *stretch) {
-    const bool must_roll = position->roll_spent || position->roll.version_bits & ~job->version_mask;
+struct nonce_range position_take(struct job_position *position, const struct job *job,
+                                 uint64_t wanted) {
+    const bool must_roll =
+        position->left.count == 0 || position->roll.version_bits & ~job->version_mask;
     if (position->roll.time > job->last_time || (must_roll && !roll_on(position, job)))
-        return false;
-    const uint64_t more = job->last_nonce - position->nonce;
-    position->roll_spent = wanted > more;
-    *stretch = (struct stretch){position->roll, position->nonce, wanted > more ? more + 1 : wanted};
-    position->nonce += stretch->count;
-    return true;
+        return (struct nonce_range){0};
+    INVARIANT(position->left.first - job->nonces.first + position->left.count == job->nonces.count);
+    return nonces_take(&position->left, wanted);
 }

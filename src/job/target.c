@@ -45,8 +45,8 @@ void target_from_difficulty(double difficulty, uint8_t target[NADIR_HASH_BYTES])
     target_from_chance(chance, target);
     if (!(chance < 1) || target_is_zero(target))
         return;
-    /* That was 53 bits of it. The difficulty is an integer times a power of two, so divide those.
-     */
+    /* That gave only 53 bits. The difficulty is an integer times a power of two, so an integer
+     * division gives them all. */
     int exponent;
     const BN_ULONG divisor = (BN_ULONG)ldexp(frexp(difficulty, &exponent), DBL_MANT_DIG);
     BIGNUM *quotient = allocated(BN_new());
@@ -62,19 +62,18 @@ double target_difficulty(const uint8_t target[NADIR_HASH_BYTES]) {
     return CHANCE_AT_DIFFICULTY_ONE / target_chance(target);
 }
 
-bool target_from_bits(uint32_t bits, uint8_t target[NADIR_HASH_BYTES]) {
-    const uint32_t sign = 0x800000;
-    const int lowest_byte = (int)(bits >> 24) - 3;
-    bool positive = false;
+bool target_from_bits(const uint8_t bits[BITS_BYTES], uint8_t target[NADIR_HASH_BYTES]) {
+    enum { DIGITS = 3, SIGN = 0x80 };
+    const int lowest_byte = bits[DIGITS] - DIGITS;
+    bool usable = !(bits[DIGITS - 1] & SIGN);
     memset(target, 0, NADIR_HASH_BYTES);
-    for (int i = 0; i < 3; i++) {
-        const uint8_t digit = (uint8_t)(bits >> 8 * i);
-        if (digit == 0 || lowest_byte + i < 0)
-            continue;
+    for (int i = 0; i < DIGITS; i++) {
         if (lowest_byte + i >= NADIR_HASH_BYTES)
-            return false;
-        target[lowest_byte + i] = digit;
-        positive = true;
+            usable &= bits[i] == 0;
+        else if (lowest_byte + i >= 0)
+            target[lowest_byte + i] = bits[i];
     }
-    return positive && !(bits & sign);
+    if (!usable)
+        memset(target, 0, NADIR_HASH_BYTES);
+    return !target_is_zero(target);
 }

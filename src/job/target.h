@@ -17,7 +17,9 @@ double target_difficulty(const uint8_t target[NADIR_HASH_BYTES]);
 double target_chance(const uint8_t target[NADIR_HASH_BYTES]);
 void target_from_chance(double chance, uint8_t target[NADIR_HASH_BYTES]);
 
-/* A header's compact form. False if it is zero, negative or too large. */
-bool target_from_bits(uint32_t bits, uint8_t target[NADIR_HASH_BYTES]);
+/* Expands the compact form that a header holds. If that is zero, negative or too large, the target
+ * becomes zero and the result is false. */
+enum { BITS_BYTES = 4 };
+bool target_from_bits(const uint8_t bits[BITS_BYTES], uint8_t target[NADIR_HASH_BYTES]);
 
 #endif

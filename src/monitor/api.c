@@ -7,7 +7,6 @@
 #include "compat/process.h"
 #include "src/base/handles.h"
 #include "src/base/log.h"
-#include "src/cli/options/process.h"
 #include "src/monitor/api_commands.h"
 
 enum {
@@ -39,8 +38,8 @@ struct client {
 };
 
 struct api {
-    const struct options *options;
-    struct overseer *overseer;
+    const struct api_options *options;
+    struct monitor_ops *ops;
     uv_tcp_t *server; /* NULL until the port is ours */
     uv_timer_t *bind_timer;
     int bind_retries;
@@ -106,11 +105,11 @@ static void wake_in(struct client *client, uint64_t milliseconds) {
  * connection and could destroy the reply. */
 static void answer(struct client *client) {
     uv_stream_t *stream = (uv_stream_t *)&client->socket;
-    struct request request;
+    struct api_request request;
     request_parse(&request, client->received, client->length);
     client->answered = true;
     wake_in(client, CLIENT_MS);
-    if (!api_answer(&request, client->access, client->api->overseer, &client->reply))
+    if (!api_answer(&request, client->access, client->api->ops, &client->reply))
         complain_of(client, request.command);
     const uv_buf_t reply = uv_buf_init((char *)client->reply.data, (unsigned)client->reply.length);
     if ((reply.len > 0 && uv_write(&client->write, stream, &reply, 1, NULL) != 0) ||
@@ -144,7 +143,7 @@ static void on_read(uv_stream_t *stream, ssize_t length, const uv_buf_t *buffer)
     client->length += length > 0 ? (size_t)length : 0;
     if (client->answered || length == 0)
         return;
-    struct request request;
+    struct api_request request;
     request_parse(&request, client->received, client->length);
     if (request.is_whole || client->hung_up || api_is_query(&request))
         answer(client);
@@ -188,7 +187,7 @@ static void on_connection(uv_stream_t *server, int error) {
 /* Returns 0 or libuv's error. A handle that has failed to bind cannot be tried again. */
 static int listen_on(struct api *api, int port) {
     struct sockaddr_in address;
-    uv_ip4_addr(api->options->api_bind.host, port, &address);
+    uv_ip4_addr(api->options->bind.host, port, &address);
     uv_tcp_t *server = allocated(malloc(sizeof *server));
     uv_tcp_init(api->bind_timer->loop, server);
     server->data = api;
@@ -202,16 +201,16 @@ static int listen_on(struct api *api, int port) {
     return error;
 }
 
-static bool grants_control(const struct options *options) {
-    bool grants = options->api_remote;
-    for (unsigned i = 0; i < options->api_allow.count; i++)
-        grants |= options->api_allow.rules[i].grants_control;
+static bool grants_control(const struct api_options *options) {
+    bool grants = options->remote;
+    for (unsigned i = 0; i < options->allow.count; i++)
+        grants |= options->allow.rules[i].grants_control;
     return grants;
 }
 
 static void try_to_listen(uv_timer_t *timer) {
     struct api *api = timer->data;
-    const struct listen_address *wanted = &api->options->api_bind;
+    const struct listen_address *wanted = &api->options->bind;
     const int last_port = wanted->port + (wanted->port == DEFAULT_API_PORT ? SPARE_PORTS : 0);
     int port = wanted->port;
     int error = listen_on(api, port);
@@ -234,12 +233,11 @@ static void try_to_listen(uv_timer_t *timer) {
         uv_timer_start(timer, try_to_listen, BIND_RETRY_MS, 0);
 }
 
-struct api *api_open(uv_loop_t *loop, const struct options *options, struct overseer *overseer) {
-    if (options->api_bind.port == 0 || !command_mines(options->command))
+struct api *api_open(uv_loop_t *loop, const struct api_options *options, struct monitor_ops *ops) {
+    if (options->bind.port == 0)
         return NULL;
     struct api *api = allocated(malloc(sizeof *api));
-    *api =
-        (struct api){.options = options, .overseer = overseer, .bind_timer = timer_new(loop, api)};
+    *api = (struct api){.options = options, .ops = ops, .bind_timer = timer_new(loop, api)};
     try_to_listen(api->bind_timer);
     return api;
 }

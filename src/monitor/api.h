@@ -4,16 +4,17 @@
 
 #include <uv.h>
 
-#include "src/cli/options/options.h"
+#include "src/monitor/options.h"
 
 struct api;
-struct overseer;
+struct monitor_ops;
 
-/* For mining, --demo and --benchmark. Returns NULL if -b 0 turned the API off. Trouble with the
- * port is logged, and mining goes on. `options` and `overseer` must stay until api_close. */
-struct api *api_open(uv_loop_t *loop, const struct options *options, struct overseer *overseer);
+/* Returns NULL if -b 0 turned the API off. Trouble with the
+ * port is logged, and mining goes on. `options` and `ops` must stay until api_close. */
+struct api *api_open(uv_loop_t *loop, const struct api_options *options, struct monitor_ops *ops);
 
-/* Takes NULL too. The overseer is not called again; the loop must run once more to free the rest.
+/* Takes NULL too. The ops is not called again; the loop must run once more to free the
+ * rest.
  */
 void api_close(struct api *api);
 

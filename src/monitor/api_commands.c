@@ -10,7 +10,7 @@
 enum { NO_INDEX = -1, BAD_INDEX = -2 };
 
 struct call {
-    struct overseer *overseer;
+    struct monitor_ops *ops;
     const char *argument;
     bool may_control;
     struct bytes *reply;
@@ -28,7 +28,7 @@ static void say(const struct call *call, const char *text) {
 }
 
 static const struct snapshot *look(const struct call *call) {
-    return call->overseer->snapshot(call->overseer);
+    return call->ops->snapshot(call->ops);
 }
 
 static void summary(const struct call *call) { write_summary(call->reply, look(call)); }
@@ -64,7 +64,7 @@ static void hwinfo(const struct call *call) {
 
 static void switchpool(const struct call *call) {
     const int index = index_in(call->argument);
-    const bool done = index != BAD_INDEX && call->overseer->switch_pool(call->overseer, index);
+    const bool done = index != BAD_INDEX && call->ops->switch_pool(call->ops, index);
     say(call, done ? "ok|" : "fail|");
 }
 
@@ -72,12 +72,12 @@ static void seturl(const struct call *call) {
     if (!*call->argument)
         switchpool(call);
     else
-        say(call, call->overseer->set_url(call->overseer, call->argument) ? "ok|" : "fail|");
+        say(call, call->ops->set_url(call->ops, call->argument) ? "ok|" : "fail|");
 }
 
 static void quit(const struct call *call) {
     say(call, "bye|");
-    call->overseer->quit(call->overseer);
+    call->ops->quit(call->ops);
 }
 
 static void help(const struct call *call);
@@ -103,25 +103,25 @@ static void help(const struct call *call) {
     say(call, "|");
 }
 
-static const struct api_command *command_in(const struct request *request) {
+static const struct api_command *command_in(const struct api_request *request) {
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (strcmp(commands[i].name, request->command) == 0)
             return &commands[i];
     return NULL;
 }
 
-bool api_is_query(const struct request *request) {
+bool api_is_query(const struct api_request *request) {
     const struct api_command *command = command_in(request);
     return command && !command->controls && !request->is_http;
 }
 
-bool api_answer(const struct request *request, enum access access, struct overseer *overseer,
+bool api_answer(const struct api_request *request, enum access access, struct monitor_ops *ops,
                 struct bytes *reply) {
     const struct api_command *command = command_in(request);
     if (!command)
         return true;
-    const struct call call = {overseer, request->argument,
-                              access == ACCESS_CONTROL && !request->is_http, reply};
+    const struct call call = {ops, request->argument, access == ACCESS_CONTROL && !request->is_http,
+                              reply};
     const bool allowed = !command->controls || call.may_control;
     if (allowed)
         command->run(&call);

@@ -35,7 +35,7 @@ static void put_reading(struct bytes *out, const char *key, int reading) {
 
 static void end_record(struct bytes *out) { out->data[out->length - 1] = '|'; }
 
-static void put_verdicts(struct bytes *out, const struct share_counts *shares) {
+static void put_verdicts(struct bytes *out, const struct share_stats *shares) {
     put_count(out, "SOLV", shares->solved);
     put_count(out, "ACC", shares->accepted);
     put_count(out, "REJ", shares->rejected);

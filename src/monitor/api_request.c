@@ -1,6 +1,9 @@
 #include "src/monitor/api_request.h"
 
+#include <stdio.h>
 #include <string.h>
+
+#include "src/base/text.h"
 
 #define BLANKS " \t"
 
@@ -9,7 +12,7 @@ static void keep(char to[MAX_REQUEST_BYTES + 1], const char *text) {
 }
 
 /* "GET /command[/argument] HTTP/1.1", without its first five bytes. */
-static void parse_path(struct request *request, char *rest) {
+static void parse_path(struct api_request *request, char *rest) {
     char *path = text_split(&rest, " ?");
     keep(request->command, text_split(&path, "/|"));
     keep(request->argument, path ? text_split(&path, "/|") : "");
@@ -17,7 +20,7 @@ static void parse_path(struct request *request, char *rest) {
 
 /* "command[|argument[|]]" and nothing more. A page of the same origin, as after DNS rebinding, may
  * choose any HTTP method, such as "quit|"; what gives it away is the path after a space. */
-static void parse_bare(struct request *request, char *line) {
+static void parse_bare(struct api_request *request, char *line) {
     line += strspn(line, BLANKS);
     char *rest = text_split(&line, BLANKS);
     const char *command = text_split(&rest, "|");
@@ -28,13 +31,13 @@ static void parse_bare(struct request *request, char *line) {
     keep(request->argument, argument);
 }
 
-void request_parse(struct request *request, const char *data, size_t length) {
+void request_parse(struct api_request *request, const char *data, size_t length) {
     char line[MAX_REQUEST_BYTES + 2] = "";
     memcpy(line, data, length < sizeof line ? length : sizeof line - 1);
     const size_t line_length = strcspn(line, "\r\n");
     line[line_length] = '\0';
-    *request = (struct request){.is_http = strncmp(line, "GET /", 5) == 0,
-                                .is_whole = line_length < length || length > MAX_REQUEST_BYTES};
+    *request = (struct api_request){.is_http = strncmp(line, "GET /", 5) == 0,
+                                    .is_whole = line_length < length || length > MAX_REQUEST_BYTES};
     if (line_length > MAX_REQUEST_BYTES)
         return;
     if (request->is_http)
@@ -43,16 +46,16 @@ void request_parse(struct request *request, const char *data, size_t length) {
         parse_bare(request, line);
 }
 
-enum access access_of(const struct options *options, uint32_t address) {
-    const struct api_rules *list = &options->api_allow;
-    if (list->count == 0 && options->api_remote)
+enum access access_of(const struct api_options *options, uint32_t address) {
+    const struct api_rules *list = &options->allow;
+    if (list->count == 0 && options->remote)
         return ACCESS_CONTROL;
-    const bool is_open = list->count == 0 && strcmp(options->api_bind.host, "0.0.0.0") == 0;
+    const bool is_open = list->count == 0 && strcmp(options->bind.host, "0.0.0.0") == 0;
     enum access access = is_open || address == INADDR_LOOPBACK ? ACCESS_READ : ACCESS_NONE;
     for (const struct api_rule *rule = list->rules; rule < list->rules + list->count; rule++) {
         if ((address & rule->mask) != rule->network)
             continue;
-        if (rule->grants_control || options->api_remote)
+        if (rule->grants_control || options->remote)
             return ACCESS_CONTROL;
         access = ACCESS_READ;
     }

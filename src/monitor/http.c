@@ -125,12 +125,12 @@ static void try_to_listen(uv_timer_t *timer) {
 }
 
 struct http *http_open(uv_loop_t *loop, const struct listen_address *address,
-                       struct overseer *overseer) {
+                       struct monitor_ops *ops) {
     if (address->port == 0)
         return NULL;
     struct http *http = allocated(calloc(1, sizeof *http));
     http->address = address;
-    http->site = (struct site){.overseer = overseer, .policy = page_policy()};
+    http->site = (struct site){.ops = ops, .policy = page_policy()};
     http->timer = timer_new(loop, http);
     try_to_listen(http->timer);
     return http;

@@ -4,12 +4,13 @@
 
 #include <uv.h>
 
+#include "src/monitor/options.h"
 #include "src/monitor/snapshot.h"
 
 /* NULL if the port is 0. While the address is not to be had, that is logged and it is tried again.
- * `address` and `overseer` must stay until http_close. */
+ * `address` and `ops` must stay until http_close. */
 struct http *http_open(uv_loop_t *loop, const struct listen_address *address,
-                       struct overseer *overseer);
+                       struct monitor_ops *ops);
 /* Takes NULL too. The loop must run once more to free the rest. */
 void http_close(struct http *http);
 

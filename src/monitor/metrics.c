@@ -142,7 +142,7 @@ static void write_sample(struct series *series, const char *label, const char *t
 
 static void write_states(struct series *series, const char *current) {
     const bool of_pool = series->metric->scope == POOLS;
-    for (unsigned i = 0; i < (of_pool ? POOL_DISABLED + 1 : DEVICE_STATES); i++) {
+    for (unsigned i = 0; i < (of_pool ? POOL_STATES : DEVICE_STATES); i++) {
         const char *name = of_pool ? pool_state_name(i) : device_state_name(i);
         write_sample(series, "state", name, strcmp(name, current) == 0);
     }

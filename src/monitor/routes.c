@@ -9,36 +9,36 @@
 
 #define PLAIN_TEXT "text/plain; charset=utf-8"
 
-static void write_page(struct bytes *out, struct overseer *overseer) {
-    (void)overseer;
+static void write_page(struct bytes *out, struct monitor_ops *ops) {
+    (void)ops;
     bytes_print(out, "%s", page_html);
 }
 
-static void write_status(struct bytes *out, struct overseer *overseer) {
-    json_t *status = status_json(overseer->snapshot(overseer));
+static void write_status(struct bytes *out, struct monitor_ops *ops) {
+    json_t *status = status_json(ops->snapshot(ops));
     char *text = json_dumps(status, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12));
     bytes_print(out, "%s\n", (char *)allocated(text));
     free(text);
     json_decref(status);
 }
 
-static void write_metrics(struct bytes *out, struct overseer *overseer) {
-    json_t *status = status_json(overseer->snapshot(overseer));
+static void write_metrics(struct bytes *out, struct monitor_ops *ops) {
+    json_t *status = status_json(ops->snapshot(ops));
     metrics_write(out, status);
     json_decref(status);
 }
 
 static const struct route {
     const char *path, *type;
-    void (*write)(struct bytes *out, struct overseer *overseer);
+    void (*write)(struct bytes *out, struct monitor_ops *ops);
 } routes[] = {
     {"/", "text/html; charset=utf-8", write_page},
     {"/status.json", "application/json", write_status},
     {"/metrics", "text/plain; version=0.0.4; charset=utf-8", write_metrics},
 };
 
-/* A foreign page can point its own name at 127.0.0.1 (DNS rebinding), but not come by an address.
- */
+/* A foreign page can point its own name at 127.0.0.1 (DNS rebinding), but then the request carries
+ * that name, and not a numeric address. */
 static bool names_this_machine(const char *host) {
     const bool is_ipv6 = *host == '[';
     const size_t length = strcspn(host + is_ipv6, is_ipv6 ? "]" : ":");
@@ -65,7 +65,7 @@ static unsigned write_body(struct bytes *out, const struct site *site, const cha
     for (const struct route *route = routes; route < routes + COUNT_OF(routes); route++)
         if (strcmp(path, route->path) == 0) {
             *type = route->type;
-            route->write(out, site->overseer);
+            route->write(out, site->ops);
             return MHD_HTTP_OK;
         }
     bytes_print(out, "There are /, /status.json and /metrics.\n");

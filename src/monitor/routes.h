@@ -8,7 +8,7 @@
 #include "src/monitor/snapshot.h"
 
 struct site {
-    struct overseer *overseer;
+    struct monitor_ops *ops;
     bool is_on_loopback;
     struct page_policy policy;
 };

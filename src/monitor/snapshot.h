@@ -5,13 +5,13 @@
 
 #include "compat/sensors.h"
 #include "src/devices/plan.h"
-#include "src/job/share_stats.h"
+#include "src/job/pool_status.h"
 
 enum { RECENT_SCANS = 50, RATE_POINTS = 720, RATE_POINT_SECONDS = 5 };
 
 enum device_state {
     DEVICE_STARTING,
-    DEVICE_PREPARING, /* building a dataset, or compiling */
+    DEVICE_PREPARING, /* building a DAG, or compiling */
     DEVICE_MINING,
     DEVICE_STALLED, /* a batch is long overdue */
     DEVICE_IDLE,    /* there is no work */
@@ -21,8 +21,9 @@ enum device_state {
     DEVICE_STATES,
 };
 
-/* One word, in lower case. */
+/* Each is one word, in lower case. */
 const char *device_state_name(enum device_state state);
+const char *pool_state_name(enum pool_state state);
 
 /* A rate inferred from chance events. */
 struct implied_rate {
@@ -41,7 +42,7 @@ struct device_status {
     uint32_t batch_size; /* 0 until the worker is ready */
     uint64_t found;      /* shares */
     uint64_t checked;    /* batches, each with its minimum and its hits rehashed on the CPU */
-    uint64_t wrong;      /* those that held a wrong result */
+    uint64_t wrong;      /* those that held a wrong result: its hardware errors */
     uint64_t failures;   /* faults, hangs and crashes */
     char last_failure[sizeof(struct problem)];
     double switch_seconds; /* from the last change of job until it hashed on the new one */
@@ -74,10 +75,10 @@ struct snapshot {
 
     double rate, average_rate; /* the sums of the devices' */
     struct implied_rate by_minima, by_shares;
-    struct share_counts shares; /* of all pools */
+    struct share_stats shares; /* of all pools */
 
     unsigned device_count;
-    struct device_status devices[MAX_GPU_WORKERS];
+    struct device_status devices[MAX_DEVICES];
 
     unsigned pool_count; /* 0 on built-in work */
     unsigned current_pool;
@@ -90,12 +91,12 @@ struct snapshot {
 };
 
 /* The supervisor, as a monitor sees it. Call it from the loop's thread. */
-struct overseer {
+struct monitor_ops {
     /* The result is valid until the loop turns, or the next call. */
-    const struct snapshot *(*snapshot)(struct overseer *overseer);
-    bool (*switch_pool)(struct overseer *overseer, int index); /* -1: the next one */
-    bool (*set_url)(struct overseer *overseer, const char *url);
-    void (*quit)(struct overseer *overseer);
+    const struct snapshot *(*snapshot)(struct monitor_ops *ops);
+    bool (*switch_pool)(struct monitor_ops *ops, int index); /* -1: the next one */
+    bool (*set_url)(struct monitor_ops *ops, const char *url);
+    void (*quit)(struct monitor_ops *ops);
 };
 
 #endif

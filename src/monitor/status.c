@@ -37,7 +37,7 @@ static json_t *implied(struct implied_rate estimate) {
                   {"relative_error", real(sqrt(estimate.variance) / estimate.rate)});
 }
 
-static json_t *shares(const struct share_counts *counts) {
+static json_t *shares(const struct share_stats *counts) {
     return OBJECT({"found", count(counts->found)}, {"accepted", count(counts->accepted)},
                   {"rejected", count(counts->rejected)}, {"stale", count(counts->stale)},
                   {"unanswered", count(counts->unanswered)}, {"lost", count(counts->lost)},

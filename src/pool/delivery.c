@@ -1,9 +1,9 @@
 #include "src/pool/delivery.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "compat/clock.h"
+#include "src/base/log.h"
 
 /* The wait for an answer doubles, since a busy node queues even the calls that were given up on. */
 #define FIRST_PATIENCE_SECONDS 3.0
@@ -41,8 +41,8 @@ static void on_inquiry(void *owner, const struct rpc_reply *reply);
 
 static void inquire(struct delivery *delivery, const json_t *result) {
     struct inquiry *inquiry = &delivery->inquiry;
-    const struct rpc_request next = delivery->block->mode->inquire(inquiry, result);
-    inquiry->step++;
+    const struct rpc_request next = delivery->block->protocol->inquire(inquiry, result);
+    inquiry->calls++;
     if (inquiry->is_too_early) {
         send_later(delivery, "the node has not caught up with its chain");
         return;
@@ -51,8 +51,7 @@ static void inquire(struct delivery *delivery, const json_t *result) {
         delivery->on_verdict(delivery, inquiry->accepted ? NULL : delivery->reason.text);
         return;
     }
-    rpc_start(&delivery->repeat, delivery->client, next.method, next.params, false, on_inquiry,
-              delivery);
+    rpc_start(&delivery->repeat, delivery->client, next, false, on_inquiry, delivery);
     timer_set(delivery->timer, on_timer, delivery->patience);
 }
 
@@ -68,12 +67,11 @@ static void on_reply(void *owner, const struct rpc_reply *reply) {
     const struct found_block *block = delivery->block;
     const char *word = reply->result ? json_string_value(reply->result) : reply->failure;
     fail(&delivery->reason, "%s", word ? word : "");
-    const enum verdict verdict = block->mode->judge(reply, delivery->is_repeat);
-    /* That is the answer to a second copy while the node is still checking the first. */
-    const bool is_being_checked =
-        word && strcmp(word, "duplicate-inconclusive") == 0 &&
-        (rpc_in_progress(&delivery->first) || rpc_in_progress(&delivery->repeat));
-    if (verdict == VERDICT_NONE || is_being_checked) {
+    enum block_copy copy = delivery->is_repeat ? LATER_COPY : FIRST_COPY;
+    if (rpc_in_progress(&delivery->first) || rpc_in_progress(&delivery->repeat))
+        copy = PARALLEL_COPY;
+    const enum verdict verdict = block->protocol->judge(reply, copy);
+    if (verdict == VERDICT_NONE) {
         send_later(delivery, word ? word : "the answer is empty");
     } else if (verdict == VERDICT_ACCEPTED || verdict == VERDICT_REJECTED) {
         delivery->on_verdict(delivery, verdict == VERDICT_ACCEPTED ? NULL : delivery->reason.text);
@@ -89,8 +87,9 @@ static void on_reply(void *owner, const struct rpc_reply *reply) {
 static void send_block(struct delivery *delivery) {
     struct rpc_call *call =
         rpc_in_progress(&delivery->first) ? &delivery->repeat : &delivery->first;
-    rpc_start(call, delivery->client, delivery->block->mode->submit_method,
-              json_incref(delivery->block->params), false, on_reply, delivery);
+    const struct rpc_request request = {delivery->block->protocol->submit_method,
+                                        json_incref(delivery->block->params)};
+    rpc_start(call, delivery->client, request, false, on_reply, delivery);
     timer_set(delivery->timer, on_timer, delivery->patience);
 }
 

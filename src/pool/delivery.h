@@ -3,7 +3,7 @@
 #define NADIR_POOL_DELIVERY_H
 
 #include "src/pool/found_block.h"
-#include "src/pool/upstream.h"
+#include "src/pool/transport/rpc_client.h"
 
 /* Set the first group, zero the rest, and call delivery_start. */
 struct delivery {
@@ -14,7 +14,8 @@ struct delivery {
     /* `rejection` is NULL for an accepted block. The handler must stop the delivery. */
     void (*on_verdict)(struct delivery *delivery, const char *rejection);
 
-    /* A slow node may yet answer the first call, so repeats go beside it and replace each other. */
+    /* A slow node may yet answer the first call, so that stays open while repeats are sent. Each
+     * repeat replaces the one before. */
     struct rpc_call first, repeat;
     uv_timer_t *timer;
     double began, patience;

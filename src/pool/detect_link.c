@@ -6,23 +6,19 @@
 #include <string.h>
 
 #include "compat/clock.h"
-#include "src/pool/dialect_cache.h"
 #include "src/pool/transport/stream.h"
-#include "src/protocol/core/dialect.h"
 
-/* A pool answers these in JSON, and an HTTP server with a complaint. The second is for a pool that
- * has spoken eth-proxy before, and may count the first towards a ban. */
-#define QUESTION "{\"id\":1,\"method\":\"mining.subscribe\",\"params\":[\"" USER_AGENT "\"]}\r\n"
-#define ETH_PROXY_QUESTION "{\"id\":1,\"method\":\"eth_getWork\",\"params\":[]}\r\n"
+/* A pool answers this in JSON, and an HTTP server with a complaint. */
+#define USUAL_REQUEST "{\"id\":1,\"method\":\"mining.subscribe\",\"params\":[\"" USER_AGENT "\"]}"
 
-/* Some HTTP servers wait for an empty line, and some pools ban for one. So it follows silence. */
+/* Some HTTP servers wait for an empty line, and some pools ban for one. So it is sent only after
+ * this much silence. */
 #define SILENCE_SECONDS 2.0
 #define CHECK_SECONDS 0.1
 
 struct detection {
-    struct source source;
-    struct upstream *upstream;
-    struct sink *sink;
+    struct link link;
+    struct pool *pool;
     struct transfers transfers;
     struct stream stream;
     uv_timer_t *timer;
@@ -34,7 +30,7 @@ static void ask(uv_timer_t *timer);
 
 static void on_failure(void *owner, const char *reason) {
     struct detection *detection = owner;
-    const char *url = detection->upstream->endpoint.url;
+    const char *url = detection->pool->endpoint.url;
     struct problem problem;
     fail(&problem,
          "No work from %s: %s. The URL has no scheme: stratum+tcp://%s or stratum+ssl://%s names "
@@ -42,17 +38,18 @@ static void on_failure(void *owner, const char *reason) {
          url, reason, url, url, url);
     stream_close(&detection->stream);
     uv_timer_stop(detection->timer);
-    log_line(upstream_failure_level(detection->upstream), "%s", problem.text);
-    const double pause = upstream_retry(detection->upstream, problem.text, false);
+    log_line(retry_log_level(&detection->pool->retry), "%s", problem.text);
+    const double pause =
+        retry_after_failure(&detection->pool->retry, problem.text, false, seconds_now());
     if (pause >= 0)
         timer_set(detection->timer, ask, pause);
     else
-        detection->sink->stop(detection->sink, STATUS_RETRIES_USED_UP);
+        pool_give_up(detection->pool, STATUS_RETRIES_USED_UP, NULL);
 }
 
 static void on_data(void *owner, const char *data, size_t length) {
     struct detection *detection = owner;
-    struct endpoint *endpoint = &detection->upstream->endpoint;
+    struct endpoint *endpoint = &detection->pool->endpoint;
     const char *end = data + length;
     while (data < end && isspace((unsigned char)*data))
         data++;
@@ -65,17 +62,17 @@ static void on_data(void *owner, const char *data, size_t length) {
     }
     stream_close(&detection->stream);
     uv_timer_stop(detection->timer);
-    endpoint_settle(endpoint, is_pool ? ENDPOINT_POOL : ENDPOINT_NODE);
+    endpoint_set_kind(endpoint, is_pool ? ENDPOINT_POOL : ENDPOINT_NODE);
     log_line(LOG_NOTICE, "The URL has no scheme, and a %s answers there: using %s",
              is_pool ? "pool" : "node", endpoint->url);
-    detection->sink->suspend(detection->sink);
+    detection->pool->on_change(detection->pool->owner);
 }
 
 static void on_silence(uv_timer_t *timer) {
     struct detection *detection = timer->data;
     struct stream *stream = &detection->stream;
     const double now = seconds_now();
-    const double patience = (double)detection->upstream->endpoint.connect_seconds;
+    const double patience = (double)detection->pool->endpoint.connect_seconds;
     if (now - detection->asked_at >= patience) {
         on_failure(detection, "timed out (see -T)");
         return;
@@ -88,45 +85,37 @@ static void on_silence(uv_timer_t *timer) {
     timer_set(timer, on_silence, CHECK_SECONDS);
 }
 
-static const char *question_for(const struct upstream *upstream) {
-    const struct greetings greetings = greetings_for(upstream->algo, NULL);
-    const size_t known = greeting_recall(&greetings, &upstream->endpoint);
-    return greetings.dialects[known] == &eth_proxy_dialect ? ETH_PROXY_QUESTION : QUESTION;
-}
-
 static void ask(uv_timer_t *timer) {
     struct detection *detection = timer->data;
-    const struct endpoint *endpoint = &detection->upstream->endpoint;
+    const struct endpoint *endpoint = &detection->pool->endpoint;
     stream_open(&detection->stream, &detection->transfers, endpoint->host, endpoint->port);
-    const char *question = question_for(detection->upstream);
-    stream_write(&detection->stream, question, strlen(question));
+    const struct dialect_choice *choice = &detection->pool->dialects;
+    const char *request = choice->dialects[choice->current]->harmless_request;
+    request = request ? request : USUAL_REQUEST;
+    stream_write(&detection->stream, request, strlen(request));
+    stream_write(&detection->stream, "\r\n", 2);
     detection->asked_at = seconds_now();
     detection->sent_empty_line = false;
     timer_set(timer, on_silence, CHECK_SECONDS);
 }
 
-static void start(struct source *source, uv_loop_t *loop, struct sink *sink) {
-    struct detection *detection = (struct detection *)source;
-    const struct upstream *upstream = detection->upstream;
-    detection->sink = sink;
-    transfers_open(&detection->transfers, loop, &upstream->options, &upstream->endpoint);
-    detection->timer = timer_new(loop, detection);
-    ask(detection->timer);
-}
-
-static void close_source(struct source *source) {
-    struct detection *detection = (struct detection *)source;
+static void close_link(struct link *link) {
+    struct detection *detection = (struct detection *)link;
     stream_close(&detection->stream);
     handle_free(detection->timer);
     transfers_close(&detection->transfers);
+    free(detection);
 }
 
-struct source *detect_source_new(struct upstream *upstream) {
+struct link *detect_link_open(struct pool *pool, uv_loop_t *loop) {
     struct detection *detection = allocated(malloc(sizeof *detection));
     *detection = (struct detection){
-        .source = {.start = start, .close = close_source},
-        .upstream = upstream,
+        .link.close = close_link,
+        .pool = pool,
         .stream = {.owner = detection, .on_data = on_data, .on_failure = on_failure},
+        .timer = timer_new(loop, detection),
     };
-    return &detection->source;
+    transfers_open(&detection->transfers, loop, &pool->endpoint);
+    ask(detection->timer);
+    return &detection->link;
 }

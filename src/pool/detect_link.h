@@ -2,11 +2,10 @@
 #ifndef NADIR_POOL_DETECT_LINK_H
 #define NADIR_POOL_DETECT_LINK_H
 
-#include "src/job/source.h"
-#include "src/pool/upstream.h"
+#include "src/pool/pool.h"
 
-/* A source that gives no jobs, and sends no login. Once it has settled the endpoint's kind it
- * calls `suspend`, and should be replaced. Release the result with free(). */
-struct source *detect_source_new(struct upstream *upstream);
+/* This link gives no jobs, and sends no login. Once it has set the endpoint's kind, it should be
+ * replaced by a link of that kind. */
+struct link *detect_link_open(struct pool *pool, uv_loop_t *loop);
 
 #endif

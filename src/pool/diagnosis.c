@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "src/base/text.h"
 #include "src/protocol/core/rejection.h"
 
 enum { TELLING_REJECTIONS = 3, TELLING_AMONG_ACCEPTED = 10 };
@@ -32,19 +33,18 @@ void diagnosis_note(struct diagnosis *diagnosis, struct share_summary share,
     diagnosis->factor = factor;
 }
 
-bool diagnosis_is_due(const struct diagnosis *diagnosis, const struct share_counts *counts) {
+bool diagnosis_is_due(const struct diagnosis *diagnosis, const struct share_stats *counts) {
     if (counts->accepted > 0)
         return diagnosis->too_low >= TELLING_AMONG_ACCEPTED &&
                diagnosis->too_low >= counts->accepted / 2;
     return diagnosis->rejected >= TELLING_REJECTIONS && !means_stale(diagnosis->reason.text);
 }
 
-static void explain_difficulty(const struct diagnosis *diagnosis, const struct upstream *upstream,
-                               struct problem *cause) {
-    const char *algo = upstream->algo->module.name;
+static void explain_difficulty(const struct diagnosis *diagnosis, const struct nadir_algo *module,
+                               double multiplier, struct problem *cause) {
+    const char *algo = module->name;
     /* -m counts from the module's own factor, and not from one that was being tried. */
-    const double tried = upstream->algo->module.difficulty_factor / diagnosis->share.factor;
-    const double given = upstream->options.difficulty_multiplier;
+    const double tried = module->difficulty_factor / diagnosis->share.factor;
     if (diagnosis->factor > 0 && diagnosis->agreement >= TELLING_REJECTIONS)
         fail(cause,
              "the pool rates each share %g times lower, so it has another difficulty factor for "
@@ -54,7 +54,8 @@ static void explain_difficulty(const struct diagnosis *diagnosis, const struct u
         fail(cause,
              "the pool takes only the hardest shares, so the algorithm is right and it has another "
              "difficulty factor. Give -m %g, or more",
-             tried * (given > 0 ? given : 1) * exp2(ceil(log2(diagnosis->hardest_too_low))));
+             tried * (multiplier > 0 ? multiplier : 1) *
+                 exp2(ceil(log2(diagnosis->hardest_too_low))));
     else
         fail(cause,
              "the pool's algorithm is not %s (check -a: coins change theirs), or it has another "
@@ -62,21 +63,21 @@ static void explain_difficulty(const struct diagnosis *diagnosis, const struct u
              algo);
 }
 
-void diagnosis_explain(const struct diagnosis *diagnosis, const struct upstream *upstream,
-                       struct problem *cause) {
+void diagnosis_explain(const struct diagnosis *diagnosis, const struct algo *algo, bool is_node,
+                       double multiplier, struct problem *cause) {
     const char *reason = diagnosis->reason.text;
     struct problem difficulty;
     if (means_stale(reason) && diagnosis->too_low == 0) {
         fail(cause, "shares arrive after their jobs have ended: a slow link, or too high an -i");
-    } else if (text_find(reason, "duplicate") && upstream->endpoint.kind != ENDPOINT_NODE) {
+    } else if (text_find(reason, "duplicate") && !is_node) {
         fail(cause, "another miner is given the same work, as by a proxy with one extranonce");
     } else if (means_unknown_login(reason)) {
         fail(cause, "the pool does not know this worker: check -u and -p");
-    } else if (upstream->endpoint.kind == ENDPOINT_NODE) {
+    } else if (is_node) {
         fail(cause, "the chain's algorithm is not %s (check -a), or its blocks have other rules",
-             upstream->algo->module.name);
+             algo->module.name);
     } else {
-        explain_difficulty(diagnosis, upstream, &difficulty);
+        explain_difficulty(diagnosis, &algo->module, multiplier, &difficulty);
         fail(cause, "%s. The last rejected share's own difficulty is %g, where %g was asked",
              difficulty.text, diagnosis->share.difficulty, diagnosis->share.target_difficulty);
     }

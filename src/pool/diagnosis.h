@@ -3,9 +3,8 @@
 #define NADIR_POOL_DIAGNOSIS_H
 
 #include "src/job/share_stats.h"
-#include "src/pool/upstream.h"
 
-/* Zero is a pool that has judged nothing. */
+/* A struct of zeros is a pool that has judged nothing. */
 struct diagnosis {
     struct problem reason;      /* of the last rejection; one for low difficulty is kept longer */
     struct share_summary share; /* that went with it */
@@ -17,8 +16,9 @@ struct diagnosis {
 
 void diagnosis_note(struct diagnosis *diagnosis, struct share_summary share, const char *rejection);
 /* Whether enough shares were rejected, for other reasons than lateness, to show a wrong setting. */
-bool diagnosis_is_due(const struct diagnosis *diagnosis, const struct share_counts *counts);
-void diagnosis_explain(const struct diagnosis *diagnosis, const struct upstream *upstream,
-                       struct problem *cause);
+bool diagnosis_is_due(const struct diagnosis *diagnosis, const struct share_stats *counts);
+/* `multiplier` is that of -m, or 0. */
+void diagnosis_explain(const struct diagnosis *diagnosis, const struct algo *algo, bool is_node,
+                       double multiplier, struct problem *cause);
 
 #endif

@@ -1,16 +1,17 @@
-/* Flags that no pool would heed are mistakes, and some would be costly ones. */
+/* Refuses flags that none of the pools would use. They are mistakes, and some are costly ones. */
 #ifndef NADIR_POOL_FLAG_CHECK_H
 #define NADIR_POOL_FLAG_CHECK_H
 
 #include "src/pool/pool.h"
 
-/* The members are those of the options' pools. Also logs what the operator should know of the proxy
- * and of TLS. */
-bool flags_suit_members(const struct options *options, const struct member *members,
-                        struct problem *problem);
+/* `pools` are those made from the list. It also logs what the operator should know about the proxy
+ * and TLS. */
+bool flags_suit_pools(const struct pool_list_config *list, const struct pool *pools,
+                      struct problem *problem);
 
-/* The part of that which can change when a URL without a scheme turns out to be a pool's. */
-bool node_flags_are_used(const struct options *options, const struct member *members,
+/* Repeats the checks that can come out differently when a URL without a scheme turns out to be a
+ * pool's. */
+bool node_flags_are_used(const struct pool_list_config *list, const struct pool *pools,
                          struct problem *problem);
 
 #endif

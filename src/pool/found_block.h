@@ -3,23 +3,24 @@
 #ifndef NADIR_POOL_FOUND_BLOCK_H
 #define NADIR_POOL_FOUND_BLOCK_H
 
-#include "src/job/source.h"
+#include "src/job/chain_tip.h"
+#include "src/pool/transport/endpoint.h"
 #include "src/protocol/core/node_protocol.h"
 
 struct found_block {
     json_t *record;
     char *path; /* NULL unless it is saved */
     /* From the record. */
-    const struct solo_mode *mode;
+    const struct node_protocol *protocol;
     json_t *params;
     const char *node; /* its URL, as the log shows it */
     uint64_t height;  /* 0 if unknown */
     struct chain_tip tip;
 };
 
-struct found_block found_block_new(const struct solo_mode *mode, const struct endpoint *node,
-                                   const struct algo *algo, const struct job *job,
-                                   const struct share *share);
+struct found_block found_block_new(const struct node_protocol *protocol,
+                                   const struct endpoint *node, const struct job *job,
+                                   const struct nonce_result *share);
 /* Puts it on the disk, or failing that into the log. */
 void found_block_save(struct found_block *block);
 void found_block_delete_file(const struct found_block *block);

@@ -3,18 +3,17 @@
 #include <string.h>
 
 #include "src/base/log.h"
-#include "src/job/target.h"
 
 struct held_share {
     uint8_t fingerprint[NADIR_HASH_BYTES]; /* of its job */
-    struct share share;
+    struct nonce_result share;
 };
 
 static size_t count_of(const struct held_shares *held) {
     return held->shares.length / sizeof(struct held_share);
 }
 
-bool held_add(struct held_shares *held, const struct job *job, const struct share *share,
+bool held_add(struct held_shares *held, const struct job *job, const struct nonce_result *share,
               double now) {
     if (count_of(held) == MAX_HELD_SHARES)
         return false;
@@ -25,39 +24,38 @@ bool held_add(struct held_shares *held, const struct job *job, const struct shar
     return true;
 }
 
-static bool within_terms(const struct share *share, const struct job *job) {
+static bool within_terms(const struct nonce_result *share, const struct job *job) {
     return share->roll.time >= job->first_time && share->roll.time <= job->last_time &&
-           !(share->roll.version_bits & ~job->version_mask) &&
-           target_compare(share->digest.hash, job->target) <= 0;
+           !(share->roll.version_bits & ~job->version_mask) && meets_target(job, share);
 }
 
-void held_release(struct held_shares *held, struct conversation *talk, double now) {
+void held_release(struct held_shares *held, struct stratum_session *session, double now) {
     const size_t count = count_of(held);
     if (count == 0)
         return;
     uint8_t fingerprint[NADIR_HASH_BYTES];
-    job_fingerprint(talk->job, fingerprint);
+    job_fingerprint(session->job, fingerprint);
     const struct held_share *entries = (const struct held_share *)held->shares.data;
     size_t sent = 0;
     for (const struct held_share *entry = entries; entry < entries + count; entry++) {
         if (memcmp(entry->fingerprint, fingerprint, sizeof fingerprint) == 0 &&
-            within_terms(&entry->share, talk->job)) {
-            conversation_submit(talk, talk->job, &entry->share, now);
+            within_terms(&entry->share, session->job)) {
+            stratum_submit(session, session->job, &entry->share, now);
             sent++;
         }
     }
     log_line(LOG_DEBUG, "shares found while the link was down: %zu sent, %zu lost", sent,
              count - sent);
-    talk->sink->write_off(talk->sink, SHARE_LOST, count - sent);
+    count_write_off(session->config->stats, SHARE_LOST, count - sent);
     bytes_free(&held->shares);
 }
 
-void held_expire(struct held_shares *held, struct sink *sink, double now) {
+void held_expire(struct held_shares *held, struct share_stats *stats, double now) {
     if (now - held->newest_at >= HELD_SECONDS)
-        held_abandon(held, sink);
+        held_abandon(held, stats);
 }
 
-void held_abandon(struct held_shares *held, struct sink *sink) {
-    sink->write_off(sink, SHARE_LOST, count_of(held));
+void held_abandon(struct held_shares *held, struct share_stats *stats) {
+    count_write_off(stats, SHARE_LOST, count_of(held));
     bytes_free(&held->shares);
 }

@@ -7,19 +7,19 @@
 
 enum { MAX_HELD_SHARES = 1024, HELD_SECONDS = 600 };
 
-/* Zero is none. */
+/* A struct of zeros holds none. */
 struct held_shares {
     struct bytes shares;
     double newest_at;
 };
 
 /* False if there is no room. */
-bool held_add(struct held_shares *held, const struct job *job, const struct share *share,
+bool held_add(struct held_shares *held, const struct job *job, const struct nonce_result *share,
               double now);
-/* Submits those that suit the conversation's job, and writes the rest off as lost. */
-void held_release(struct held_shares *held, struct conversation *talk, double now);
+/* Submits those that suit the session's job, and writes the rest off as lost. */
+void held_release(struct held_shares *held, struct stratum_session *session, double now);
 /* Abandons them once no job can be expected to have outlasted the wait. */
-void held_expire(struct held_shares *held, struct sink *sink, double now);
-void held_abandon(struct held_shares *held, struct sink *sink);
+void held_expire(struct held_shares *held, struct share_stats *stats, double now);
+void held_abandon(struct held_shares *held, struct share_stats *stats);
 
 #endif

@@ -5,511 +5,445 @@
 #include <string.h>
 
 #include "compat/clock.h"
-#include "src/base/hex.h"
-#include "src/base/log.h"
-#include "src/job/target.h"
+#include "src/base/invariant.h"
+#include "src/pool/transport/rpc_client.h"
 #include "src/protocol/core/rejection.h"
 
 enum {
     SHORT_PAUSE_SECONDS = 1,
-    LONGPOLL_REFRESH_SECONDS = 60,
-    MOST_REJECTIONS = 5, /* in a row, and not for lateness */
-    MOST_OUTDATED_TRIALS = 3,
+    LONG_POLL_REFRESH_SECONDS = 60,
+    MOST_REJECTIONS = 5,        /* in a row, and not for lateness */
     MOST_OPTIONAL_FAILURES = 3, /* since the last job */
 };
 #define FREQUENT_POLL_SECONDS 0.5
-/* A call that takes this long lets a spare be used: soon if the rig is idle, and later if its job
+/* A call that takes this long lets a backup be used: soon if the rig is idle, and later if its job
  * may merely be out of date. */
 #define SLOW_WHEN_IDLE_SECONDS 5.0
 #define SLOW_SECONDS 30.0
-/* A second block for one height is worth having only if the first cannot be delivered. */
-#define RIVAL_AFTER_SECONDS 5.0
+/* A second block for one height is worth having only once the first has been stuck this long. */
+#define SECOND_BLOCK_SECONDS 5.0
 
-struct node {
-    struct source source;
-    const struct solo_mode *mode;
-    struct solo_setting setting;
-    struct upstream *upstream;
-    const struct options *options;
-    struct sink *sink;
-    struct recipient *recipient;
+struct node_link {
+    struct link link;
+    struct pool *pool;
+    const struct node_protocol *protocol;
+    struct node_session session;
 
     struct rpc_client client;
-    struct rpc_call call;     /* one at a time, in the order of call_next and take_work */
-    struct rpc_call longpoll; /* on a connection of its own */
-    struct rpc_call survey;   /* likewise, after the first */
-    double next_survey;       /* 0 until the node has answered one, and again after a failure */
-    uv_timer_t *timer;        /* until the next call, or until the one in progress is slow */
-    json_int_t waiting_on;    /* the passing state that was last logged */
-    bool stopped;
-
-    bool address_checked;
-    json_t *work;         /* while a payee's script is being asked for */
-    struct job *on_trial; /* while the node checks its block */
-    json_t *passed_shape; /* of the last job that passed */
-    unsigned outdated_trials, rejections, optional_failures;
-
-    bool has_job, has_had_job;
+    struct rpc_call call;  /* the calls that lead to a job, one at a time */
+    struct node_step step; /* that made the call, if the protocol asked for it */
+    uv_timer_t *timer;     /* until the next call, or until the one in progress is slow */
+    json_int_t waiting_on; /* the passing error that was last logged */
+    unsigned rejections, optional_failures;
     struct chain_tip tip;
-    json_t *origin; /* of the job in hand, if the mode polls often */
-    json_t *longpoll_id;
-    bool may_longpoll;
-    bool longpoll_outdated; /* it began before our last block, so may tell of an older one */
+
+    struct rpc_call network_call; /* has a connection of its own, after the first time */
+    double next_network_call;     /* 0 until the node has answered one, and again after a failure */
+
+    struct rpc_call long_poll; /* also has a connection of its own */
+    json_t *long_poll_id;
+    bool may_long_poll;
+    bool long_poll_outdated; /* it began before our last block, so it may tell of an older one */
 };
 
-static void call_next(struct node *node);
+static void call_next(struct node_link *link);
+static void take_step(struct node_link *link, struct node_step step);
 
 static void on_timer(uv_timer_t *timer) { call_next(timer->data); }
 
-static void call_after(struct node *node, double seconds) {
-    timer_set(node->timer, on_timer, seconds);
+static void call_after(struct node_link *link, double seconds) {
+    timer_set(link->timer, on_timer, seconds);
 }
 
-static void replace(json_t **place, json_t *value) {
-    json_incref(value);
-    json_decref(*place);
-    *place = value;
-}
+static bool is_given_up(const struct node_link *link) { return link->pool->ending != STATUS_OK; }
 
-static void forget_job(struct node *node) {
-    replace(&node->origin, NULL);
-    node->has_job = false;
-}
+/* Trouble. */
 
 /* A block in the last batch is still worth sending, so the job is suspended and not ended. */
-static void stop_hashing(struct node *node) {
-    forget_job(node);
-    node->sink->suspend(node->sink);
+static void wait_without_work(struct node_link *link) {
+    pool_withdraw_job(link->pool, JOB_SUSPENDED);
+    retry_note_delay(&link->pool->retry, seconds_now());
 }
 
 static void on_slow_call(uv_timer_t *timer) {
-    struct node *node = timer->data;
-    if (node->has_job)
+    struct node_link *link = timer->data;
+    if (link->pool->job)
         log_line(LOG_WARNING, "No work from the node: it has not answered for %.0f seconds",
                  SLOW_SECONDS);
-    stop_hashing(node);
-    upstream_note_delay(node->upstream);
+    wait_without_work(link);
     timer_set(timer, on_slow_call, SHORT_PAUSE_SECONDS);
 }
 
-static void call(struct node *node, struct rpc_request request, rpc_handler *handler) {
-    rpc_start(&node->call, &node->client, request.method, request.params, false, handler, node);
-    timer_set(node->timer, on_slow_call, node->has_job ? SLOW_SECONDS : SLOW_WHEN_IDLE_SECONDS);
+static void call(struct node_link *link, struct rpc_request request, rpc_handler *handler) {
+    rpc_start(&link->call, &link->client, request, false, handler, link);
+    timer_set(link->timer, on_slow_call, link->pool->job ? SLOW_SECONDS : SLOW_WHEN_IDLE_SECONDS);
 }
 
-static void give_up(struct node *node, enum status status, const char *reason) {
-    if (reason) {
-        log_line(LOG_ERROR, "%s", reason);
-        fail(&node->upstream->last_failure, "%s", reason);
-    }
-    node->stopped = true;
-    rpc_cancel(&node->call);
-    rpc_cancel(&node->longpoll);
-    uv_timer_stop(node->timer);
-    node->sink->stop(node->sink, status);
+static void give_up(struct node_link *link, enum status status, const char *reason) {
+    rpc_cancel(&link->call);
+    rpc_cancel(&link->long_poll);
+    uv_timer_stop(link->timer);
+    pool_give_up(link->pool, status, reason);
+}
+
+static void forget_checks(struct node_link *link) {
+    if (link->protocol->forget_checks)
+        link->protocol->forget_checks(&link->session);
 }
 
 /* The node may come back as another, so all that it has shown is checked again. */
-static void fail_attempt(struct node *node, const char *reason, bool fruitless) {
-    stop_hashing(node);
-    node->next_survey = 0;
-    node->may_longpoll = false;
-    rpc_cancel(&node->call);
-    rpc_cancel(&node->longpoll);
-    replace(&node->passed_shape, NULL);
-    log_line(upstream_failure_level(node->upstream), "No work from the node: %s", reason);
-    const double pause = upstream_retry(node->upstream, reason, fruitless);
+static void fail_attempt(struct node_link *link, const char *reason, bool fruitless) {
+    struct retry *retry = &link->pool->retry;
+    pool_withdraw_job(link->pool, JOB_SUSPENDED);
+    link->next_network_call = 0;
+    link->may_long_poll = false;
+    rpc_cancel(&link->call);
+    rpc_cancel(&link->long_poll);
+    forget_checks(link);
+    log_line(retry_log_level(retry), "No work from the node: %s", reason);
+    const double pause = retry_after_failure(retry, reason, fruitless, seconds_now());
     if (pause >= 0)
-        call_after(node, pause);
+        call_after(link, pause);
     else
-        give_up(node, STATUS_RETRIES_USED_UP, NULL);
+        give_up(link, STATUS_RETRIES_USED_UP, NULL);
 }
 
-/* While a found block waits, -r does not end the run. */
-static void on_no_work(struct node *node, const struct rpc_reply *reply) {
-    const bool passes =
-        rpc_node_is_not_ready(reply) || (reply->code && reply->code == node->mode->no_work_code);
-    if (!passes && !recipient_has_block(node->recipient)) {
-        fail_attempt(node, reply->failure, false);
+/* -r does not end the run while the node is not ready, or while a found block waits for it. */
+static void on_no_work(struct node_link *link, const struct rpc_reply *reply) {
+    const bool passes = rpc_node_is_not_ready(reply) ||
+                        (reply->code && reply->code == link->protocol->no_work_code);
+    if (!passes && !recipient_has_block(link->pool->recipient)) {
+        fail_attempt(link, reply->failure, false);
         return;
     }
-    stop_hashing(node);
-    if (node->waiting_on != reply->code)
+    if (link->waiting_on != reply->code)
         log_line(LOG_NOTICE, "Waiting for the node: %s", reply->failure);
-    node->waiting_on = reply->code;
-    node->next_survey = 0;
-    fail(&node->upstream->last_failure, "%s", reply->failure);
-    upstream_note_delay(node->upstream);
-    call_after(node, SHORT_PAUSE_SECONDS);
+    link->waiting_on = reply->code;
+    link->next_network_call = 0;
+    fail(&link->pool->retry.last_failure, "%s", reply->failure);
+    wait_without_work(link);
+    call_after(link, SHORT_PAUSE_SECONDS);
 }
 
 /* At the start the operator is there to be told. Later, the demand may be for one block only. */
-static void refuse_work(struct node *node, const struct work_fault *fault) {
+static void on_unbuildable_work(struct node_link *link) {
     struct problem whole;
-    fail(&whole, "No block of this node can be mined: %s", fault->problem.text);
-    if (fault->is_beyond_nadir && !node->has_had_job && !node->upstream->has_spares)
-        give_up(node, STATUS_RETRIES_USED_UP, whole.text);
+    fail(&whole, "No block of this node can be mined: %s", link->session.problem.text);
+    if (!link->session.has_had_job && !link->pool->retry.has_backups)
+        give_up(link, STATUS_RETRIES_USED_UP, whole.text);
     else
-        fail_attempt(node, fault->problem.text, false);
+        fail_attempt(link, link->session.problem.text, false);
 }
 
-static void take_notes(struct node *node, const struct rpc_reply *reply) {
-    node->upstream->login_refused = reply->login_refused;
+static void take_notes(struct node_link *link, const struct rpc_reply *reply) {
+    struct pool *pool = link->pool;
+    pool->login_refused = reply->login_refused;
     if (!reply->answered)
         return;
-    node->upstream->dialect = node->mode->work_method;
-    node->upstream->logged_in = true;
-    node->upstream->ping_seconds = reply->seconds;
+    pool->dialect_name = link->protocol->work_method;
+    pool->logged_in = true;
+    pool->status.ping_seconds = reply->seconds;
 }
 
-/* For a call that a node need not have, or allow. False if it is to be made again. A server that
- * keeps failing at it is mined on without it. */
-static bool is_answered(struct node *node, const struct rpc_reply *reply) {
-    take_notes(node, reply);
+/* For a call that a node need not have, or allow. Returns false if it is to be made again. A server
+ * that keeps failing at it is mined on without it. */
+static bool optional_call_is_done(struct node_link *link, const struct rpc_reply *reply) {
+    take_notes(link, reply);
     if (!reply->reached || reply->login_refused || rpc_node_is_not_ready(reply)) {
-        on_no_work(node, reply);
+        on_no_work(link, reply);
         return false;
     }
     if (!reply->result && !reply->forbidden && rpc_may_succeed_later(reply) &&
-        ++node->optional_failures <= MOST_OPTIONAL_FAILURES) {
-        call_after(node, FREQUENT_POLL_SECONDS);
+        ++link->optional_failures <= MOST_OPTIONAL_FAILURES) {
+        call_after(link, FREQUENT_POLL_SECONDS);
         return false;
     }
     return true;
 }
 
-/* False if the node has been given up on. */
-static bool read_survey(struct node *node, const struct rpc_reply *reply) {
-    struct problem problem;
-    bool usable = node->mode->read_survey(&node->setting, reply->result, &problem);
-    const bool tells_rate = json_is_number(json_object_get(reply->result, "networkhashps"));
-    if (usable && node->options->max_rate > 0 && !tells_rate)
-        usable = fail(&problem, "The node tells no network hash rate, which --max-rate needs");
-    node->upstream->network_rate = node->setting.network_rate;
-    node->next_survey = reply->result || reply->code == RPC_INTERNAL_ERROR
-                            ? seconds_now() + (double)node->options->scan_time
-                            : INFINITY;
+/* The network's state. */
+
+/* Returns false if the node has been given up. */
+static bool read_network(struct node_link *link, const struct rpc_reply *reply) {
+    struct node_session *session = &link->session;
+    struct pool *pool = link->pool;
+    bool usable = link->protocol->read_network(session, reply->result);
+    if (usable && pool->config.max_rate > 0 && !session->tells_network_rate)
+        usable =
+            fail(&session->problem, "The node tells no network hash rate, which --max-rate needs");
+    pool->status.network_rate = session->network_rate;
+    link->next_network_call = reply->result || reply->code == RPC_INTERNAL_ERROR
+                                  ? seconds_now() + (double)pool->config.scan_time
+                                  : INFINITY;
     if (!usable)
-        give_up(node, STATUS_BAD_INPUT, problem.text);
+        give_up(link, STATUS_BAD_INPUT, session->problem.text);
     return usable;
 }
 
-static void on_later_survey(void *owner, const struct rpc_reply *reply) {
-    struct node *node = owner;
-    if (reply->result && !node->stopped)
-        read_survey(node, reply);
+static void on_first_network_reply(void *link, const struct rpc_reply *reply) {
+    if (optional_call_is_done(link, reply) && read_network(link, reply))
+        call_next(link);
 }
 
-static void survey_when_due(struct node *node) {
-    if (seconds_now() < node->next_survey || rpc_in_progress(&node->survey))
+static void on_later_network_reply(void *link, const struct rpc_reply *reply) {
+    if (reply->result && !is_given_up(link))
+        read_network(link, reply);
+}
+
+static void ask_network_when_due(struct node_link *link) {
+    if (seconds_now() < link->next_network_call || rpc_in_progress(&link->network_call))
         return;
-    node->next_survey = seconds_now() + (double)node->options->scan_time;
-    const struct rpc_request request = node->mode->survey();
-    rpc_start(&node->survey, &node->client, request.method, request.params, false, on_later_survey,
-              node);
+    link->next_network_call = seconds_now() + (double)link->pool->config.scan_time;
+    rpc_start(&link->network_call, &link->client, link->protocol->ask_network(), false,
+              on_later_network_reply, link);
 }
 
-static void on_longpoll(void *owner, const struct rpc_reply *reply);
+/* Work. */
+
+static struct rpc_request work_request(const struct node_link *link, json_t *long_poll_id) {
+    const struct node_protocol *protocol = link->protocol;
+    return (struct rpc_request){
+        protocol->work_method,
+        protocol->work_params ? protocol->work_params(&link->session, long_poll_id) : json_array()};
+}
+
+static void take_work(struct node_link *link, json_t *work, bool is_from_long_poll) {
+    const char *key = link->session.options->no_longpoll ? NULL : link->protocol->long_poll_key;
+    json_t *id = key ? json_object_get(work, key) : NULL;
+    /* A node that answers with the same id does not wait, and would be polled in a spin. */
+    link->may_long_poll = !is_from_long_poll || !json_equal(id, link->long_poll_id);
+    json_decref(link->long_poll_id);
+    link->long_poll_id = json_is_string(id) ? json_incref(id) : NULL;
+    take_step(link, link->protocol->read_work(&link->session, work));
+}
+
+static void on_long_poll(void *owner, const struct rpc_reply *reply);
 
 /* A poll in progress is left alone: the node would keep a thread on it until the next block. */
-static void start_longpoll(struct node *node) {
-    if (!node->longpoll_id || rpc_in_progress(&node->longpoll))
+static void start_long_poll(struct node_link *link) {
+    if (!link->long_poll_id || rpc_in_progress(&link->long_poll))
         return;
-    node->longpoll_outdated = false;
-    rpc_start(&node->longpoll, &node->client, node->mode->work_method,
-              node->mode->request(&node->setting, node->longpoll_id), true, on_longpoll, node);
+    link->long_poll_outdated = false;
+    rpc_start(&link->long_poll, &link->client, work_request(link, link->long_poll_id), true,
+              on_long_poll, link);
 }
 
-/* Work that is easier than a block is a pool's, where the mode can tell. */
-static bool is_for_shares(const struct job *job) {
-    return !target_is_zero(job->block_target) && target_compare(job->block_target, job->target) < 0;
-}
-
-static void say_who_is_paid(struct node *node, const struct job *job) {
-    const char *payee = node->setting.address ? node->setting.address : node->mode->payee;
-    if (is_for_shares(job))
-        payee = "the login in the URL, as this is a pool that hands out shares";
-    if (payee != node->upstream->payee)
-        log_line(LOG_NOTICE, "Rewards from %s go to %s", node->upstream->endpoint.url, payee);
-    node->upstream->payee = payee;
-}
-
-/* A job costs the batches in flight, so frequent polls pass on only what has changed. */
-static void pass_job_on(struct node *node, struct job *job) {
-    if (json_equal(job->origin, node->origin)) {
-        job_free(job);
-        return;
-    }
-    replace(&node->origin, node->mode->polls_often ? job->origin : NULL);
-    node->has_job = node->has_had_job = true;
-    say_who_is_paid(node, job);
-    const bool new_block = follow_chain(&node->tip, node->setting.algo, job);
-    node->sink->job(node->sink, job, new_block);
-}
-
-static void start_job(struct node *node, struct job *job) {
-    node->waiting_on = 0;
-    node->optional_failures = 0;
-    pass_job_on(node, job);
-    survey_when_due(node);
-    if (node->may_longpoll)
-        start_longpoll(node);
-    if (node->mode->polls_often)
-        call_after(node, FREQUENT_POLL_SECONDS);
-    else
-        call_after(node, rpc_in_progress(&node->longpoll) ? LONGPOLL_REFRESH_SECONDS
-                                                          : (double)node->options->scan_time);
-}
-
-static void on_trial(void *owner, const struct rpc_reply *reply) {
-    struct node *node = owner;
-    struct job *job = node->on_trial;
-    struct work_fault fault = {.is_beyond_nadir = true};
-    if (!is_answered(node, reply))
-        return;
-    const enum trial_result result = node->mode->read_trial(job, reply, &fault.problem);
-    node->outdated_trials = result == TRIAL_OUTDATED ? node->outdated_trials + 1 : 0;
-    if (result == TRIAL_PASSED) {
-        replace(&node->passed_shape, node->mode->shape_of(job));
-        node->on_trial = NULL;
-        start_job(node, job);
-    } else if (result == TRIAL_FAILED) {
-        refuse_work(node, &fault);
-    } else if (node->outdated_trials > MOST_OUTDATED_TRIALS) {
-        fail_attempt(node, "it calls each of its own templates out of date", false);
-    } else {
-        call_next(node);
-    }
-}
-
-static bool awaits_rival(const struct node *node, const struct job *job) {
-    const double waited = recipient_wait_on(node->recipient, chain_tip_of(job));
-    return waited >= 0 && (waited < RIVAL_AFTER_SECONDS || node->upstream->is_stood_in_for);
-}
-
-static void take_job(struct node *node, struct job *job) {
-    const struct solo_mode *mode = node->mode;
-    recipient_note_tip(node->recipient, chain_tip_of(job));
-    if (awaits_rival(node, job)) {
-        job_free(job);
-        stop_hashing(node);
-        upstream_note_delay(node->upstream);
-        call_after(node, SHORT_PAUSE_SECONDS);
-    } else if (mode->trial && !json_equal(mode->shape_of(job), node->passed_shape)) {
-        job_free(node->on_trial);
-        node->on_trial = job;
-        call(node, mode->trial(node->setting.algo, job), on_trial);
-    } else {
-        start_job(node, job);
-    }
-}
-
-static struct rpc_request validation_of(const char *address) {
-    return (struct rpc_request){"validateaddress", json_pack("[s]", address)};
-}
-
-static void on_payee(void *owner, const struct rpc_reply *reply);
-
-static void take_work(struct node *node, json_t *work) {
-    const struct solo_mode *mode = node->mode;
-    const char *payee = mode->unknown_payee ? mode->unknown_payee(&node->setting, work) : NULL;
-    if (payee) {
-        replace(&node->work, work);
-        call(node, validation_of(payee), on_payee);
-        return;
-    }
-    struct work_fault fault = {0};
-    struct job *job = mode->read_job(&node->setting, work, &fault);
-    replace(&node->work, NULL);
-    json_object_clear(node->setting.payee_scripts);
-    if (job)
-        take_job(node, job);
-    else
-        refuse_work(node, &fault);
-}
-
-static void on_payee(void *owner, const struct rpc_reply *reply) {
-    struct node *node = owner;
-    if (!is_answered(node, reply))
-        return;
-    const char *script = json_string_value(json_object_get(reply->result, "scriptPubKey"));
-    json_object_set_new(node->setting.payee_scripts,
-                        node->mode->unknown_payee(&node->setting, node->work),
-                        json_string(script ? script : ""));
-    take_work(node, node->work);
-}
-
-static void take_reply(struct node *node, json_t *work, bool is_longpoll) {
-    json_t *id = json_object_get(work, "longpollid");
-    const bool can_wait = node->mode->long_polls && !node->options->no_longpoll;
-    /* A node that answers with the same id does not wait, and would be polled in a spin. */
-    node->may_longpoll = !is_longpoll || !json_equal(id, node->longpoll_id);
-    replace(&node->longpoll_id, can_wait && json_is_string(id) ? id : NULL);
-    take_work(node, work);
-}
-
-static void on_longpoll(void *owner, const struct rpc_reply *reply) {
-    struct node *node = owner;
-    if (rpc_in_progress(&node->call) || !node->has_job)
+static void on_long_poll(void *owner, const struct rpc_reply *reply) {
+    struct node_link *link = owner;
+    if (rpc_in_progress(&link->call) || !link->pool->job)
         return; /* the next call brings work at least as new, or a poll that returns at once */
     if (!reply->result) {
         log_line(LOG_DEBUG, "long poll failed: %s", reply->failure);
-        call_after(node, SHORT_PAUSE_SECONDS);
-    } else if (node->longpoll_outdated) {
-        start_longpoll(node);
+        call_after(link, SHORT_PAUSE_SECONDS);
+    } else if (link->long_poll_outdated) {
+        start_long_poll(link);
     } else {
-        take_reply(node, reply->result, true);
+        take_work(link, reply->result, true);
     }
 }
 
 static void on_work(void *owner, const struct rpc_reply *reply) {
-    struct node *node = owner;
-    const struct solo_setting *setting = &node->setting;
-    take_notes(node, reply);
-    if (reply->code == RPC_METHOD_NOT_FOUND && !node->has_had_job) {
-        give_up(node, STATUS_BAD_INPUT, node->mode->explain_absence(node->options));
-    } else if (reply->code == RPC_WRONG_USAGE && setting->algo_to_name) {
-        give_up(node, STATUS_BAD_INPUT,
-                "The node's chain has several algorithms, and the node cannot be asked for ours. "
-                "Check -a, or start the node with another -algo");
-    } else if (!reply->result) {
-        on_no_work(node, reply);
-    } else if (node->mode->address_use == ADDRESS_IN_COINBASE && setting->script.length == 0) {
-        give_up(node, STATUS_BAD_INPUT,
-                "The node gives no script for --coinbase-addr, and a guess could lose the reward. "
-                "Use another kind of address (not MWEB). On an old node, such as GOSTcoin's, leave "
-                "the address out: getwork then pays the node's own wallet");
-    } else {
-        take_reply(node, reply->result, false);
-    }
-}
-
-static void on_address(void *owner, const struct rpc_reply *reply) {
-    struct node *node = owner;
-    take_notes(node, reply);
-    if (!reply->result && reply->code != RPC_METHOD_NOT_FOUND) {
-        on_no_work(node, reply);
-        return;
-    }
-    if (reply->result && !json_is_true(json_object_get(reply->result, "isvalid"))) {
-        struct problem problem;
-        fail(&problem, "The node says that --coinbase-addr '%s' is no address of its chain",
-             node->setting.address);
-        give_up(node, STATUS_BAD_INPUT, problem.text);
-        return;
-    }
-    const char *script = json_string_value(json_object_get(reply->result, "scriptPubKey"));
-    if (!hex_append(&node->setting.script, script))
-        node->setting.script.length = 0;
-    node->address_checked = true;
-    call_next(node);
-}
-
-static void on_first_survey(void *owner, const struct rpc_reply *reply) {
-    if (is_answered(owner, reply) && read_survey(owner, reply))
-        call_next(owner);
-}
-
-static void call_next(struct node *node) {
-    const struct solo_mode *mode = node->mode;
-    if (node->next_survey == 0)
-        call(node, mode->survey(), on_first_survey);
-    else if (node->setting.address && !node->address_checked)
-        call(node, validation_of(node->setting.address), on_address);
+    struct node_link *link = owner;
+    take_notes(link, reply);
+    const char *advice =
+        reply->result ? NULL : link->protocol->explain_error(&link->session, reply);
+    if (advice)
+        give_up(link, STATUS_BAD_INPUT, advice);
+    else if (reply->result)
+        take_work(link, reply->result, false);
     else
-        call(node,
-             (struct rpc_request){mode->work_method, mode->request
-                                                         ? mode->request(&node->setting, NULL)
-                                                         : json_array()},
-             on_work);
+        on_no_work(link, reply);
 }
+
+static void say_who_is_paid(struct node_link *link, const struct job *job) {
+    struct pool *pool = link->pool;
+    const char *payee = pool->address ? pool->address : link->protocol->payee;
+    if (job->is_from_http_pool)
+        payee = "the login in the URL, as this is a pool that hands out shares";
+    if (payee != pool->payee)
+        log_line(LOG_NOTICE, "Rewards from %s go to %s", pool->endpoint.url, payee);
+    pool->payee = payee;
+}
+
+static bool is_same_work(const struct job *a, const struct job *b) {
+    return b && a->height == b->height && memcmp(a->header, b->header, sizeof a->header) == 0 &&
+           memcmp(a->target, b->target, sizeof a->target) == 0;
+}
+
+static void start_job(struct node_link *link, struct job *job) {
+    const bool polls_often = link->protocol->polls_often;
+    link->waiting_on = 0;
+    link->optional_failures = 0;
+    link->session.has_had_job = true;
+    /* A new job costs the batches in flight, so frequent polls pass on only what has changed. */
+    if (!polls_often || !is_same_work(job, link->pool->job)) {
+        say_who_is_paid(link, job);
+        pool_take_job(link->pool, job, follow_chain(&link->tip, job), seconds_now());
+    }
+    job_release(job);
+    ask_network_when_due(link);
+    if (link->may_long_poll)
+        start_long_poll(link);
+    if (polls_often)
+        call_after(link, FREQUENT_POLL_SECONDS);
+    else
+        call_after(link, rpc_in_progress(&link->long_poll) ? LONG_POLL_REFRESH_SECONDS
+                                                           : (double)link->pool->config.scan_time);
+}
+
+/* Whether a block on the job's tip is on its way to the node, so that another would be wasted. */
+static bool has_block_under_way(const struct node_link *link, const struct job *job) {
+    const double waited = recipient_wait_on(link->pool->recipient, chain_tip_of(job));
+    return waited >= 0 && (waited < SECOND_BLOCK_SECONDS || link->pool->is_stood_in_for);
+}
+
+static void take_job(struct node_link *link, struct job *job) {
+    recipient_note_tip(link->pool->recipient, chain_tip_of(job));
+    if (has_block_under_way(link, job)) {
+        job_release(job);
+        wait_without_work(link);
+        call_after(link, SHORT_PAUSE_SECONDS);
+        return;
+    }
+    const struct node_step step = link->protocol->check_job
+                                      ? link->protocol->check_job(&link->session, job)
+                                      : step_with_job(job);
+    if (step.kind == STEP_JOB)
+        start_job(link, step.job);
+    else
+        take_step(link, step);
+}
+
+/* The protocol's steps. */
+
+static void on_step_reply(void *owner, const struct rpc_reply *reply) {
+    struct node_link *link = owner;
+    if (link->step.kind == STEP_OPTIONAL_CALL) {
+        if (!optional_call_is_done(link, reply))
+            return;
+    } else {
+        take_notes(link, reply);
+        if (!reply->result && reply->code != RPC_METHOD_NOT_FOUND) {
+            on_no_work(link, reply);
+            return;
+        }
+    }
+    take_step(link, link->step.next(&link->session, reply));
+}
+
+static void take_step(struct node_link *link, struct node_step step) {
+    INVARIANT((step.kind == STEP_JOB) == (step.job != NULL));
+    switch (step.kind) {
+    case STEP_GET_WORK:
+        call(link, work_request(link, NULL), on_work);
+        break;
+    case STEP_JOB:
+        take_job(link, step.job);
+        break;
+    case STEP_CALL:
+    case STEP_OPTIONAL_CALL:
+        link->step = step;
+        call(link, step.request, on_step_reply);
+        break;
+    case STEP_BAD_WORK:
+        fail_attempt(link, link->session.problem.text, false);
+        break;
+    case STEP_CANNOT_BUILD:
+        on_unbuildable_work(link);
+        break;
+    case STEP_WRONG_SETUP:
+        give_up(link, STATUS_BAD_INPUT, link->session.problem.text);
+        break;
+    }
+}
+
+static void call_next(struct node_link *link) {
+    const struct node_protocol *protocol = link->protocol;
+    if (link->next_network_call == 0)
+        call(link, protocol->ask_network(), on_first_network_reply);
+    else if (protocol->prepare)
+        take_step(link, protocol->prepare(&link->session));
+    else
+        take_step(link, (struct node_step){.kind = STEP_GET_WORK});
+}
+
+/* Blocks. */
 
 static void on_verdict(void *owner, const char *rejection) {
-    struct node *node = owner;
-    if (node->stopped)
+    struct node_link *link = owner;
+    if (is_given_up(link))
         return;
     if (!rejection) {
-        node->rejections = 0;
+        link->rejections = 0;
     } else if (!means_stale(rejection)) {
-        node->rejections++;
-        replace(&node->passed_shape, NULL);
+        link->rejections++;
+        forget_checks(link);
     }
-    if (node->rejections < MOST_REJECTIONS) {
-        call_next(node);
+    if (link->rejections < MOST_REJECTIONS) {
+        call_next(link);
         return;
     }
-    node->rejections = 0;
-    fail_attempt(node, "it rejects every block", true);
+    link->rejections = 0;
+    fail_attempt(link, "it rejects every block", true);
 }
 
-static void submit(struct source *source, const struct job *job, const struct share *share) {
-    struct node *node = (struct node *)source;
-    if (is_for_shares(job)) {
-        recipient_send(node->recipient, node->mode, job, share, false);
+static void submit(struct link *base, const struct job *job, const struct nonce_result *share) {
+    struct node_link *link = (struct node_link *)base;
+    if (!job->is_from_http_pool && has_block_under_way(link, job)) {
+        count_write_off(pool_shares(link->pool), SHARE_STALE, 1);
         return;
     }
-    if (awaits_rival(node, job)) {
-        node->sink->write_off(node->sink, SHARE_STALE, 1);
+    recipient_send(link->pool->recipient, link->protocol, job, share);
+    if (job->is_from_http_pool)
         return;
-    }
-    recipient_send(node->recipient, node->mode, job, share, true);
-    node->longpoll_outdated = true;
-    forget_job(node);
-    node->sink->idle(node->sink); /* any other hit is a rival for the same height */
-    rpc_cancel(&node->call);
-    if (!node->stopped)
-        call_after(node, SHORT_PAUSE_SECONDS);
+    link->long_poll_outdated = true;
+    pool_withdraw_job(link->pool, JOB_ENDED); /* any other hit would be for the same height */
+    rpc_cancel(&link->call);
+    if (!is_given_up(link))
+        call_after(link, SHORT_PAUSE_SECONDS);
 }
 
-static void exhausted(struct source *source) {
-    struct node *node = (struct node *)source;
-    if (!rpc_in_progress(&node->call))
-        call_after(node, 0);
+static void exhausted(struct link *base) {
+    struct node_link *link = (struct node_link *)base;
+    if (!rpc_in_progress(&link->call))
+        call_after(link, 0);
 }
 
-static void start(struct source *source, uv_loop_t *loop, struct sink *sink) {
-    struct node *node = (struct node *)source;
-    node->sink = sink;
-    transfers_open(&node->client.transfers, loop, node->options, &node->upstream->endpoint);
-    node->timer = timer_new(loop, node);
-    node->setting.payee_scripts = json_object();
-    uv_random(NULL, NULL, node->setting.tag, sizeof node->setting.tag, 0, NULL);
-    uv_random(NULL, NULL, &node->setting.random, sizeof node->setting.random, 0, NULL);
-    recipient_listen(node->recipient, on_verdict, node);
-    call_next(node);
+static void close_link(struct link *base) {
+    struct node_link *link = (struct node_link *)base;
+    recipient_listen(link->pool->recipient, NULL, NULL);
+    rpc_cancel(&link->network_call);
+    rpc_cancel(&link->call);
+    rpc_cancel(&link->long_poll);
+    handle_free(link->timer);
+    transfers_close(&link->client.transfers);
+    json_decref(link->long_poll_id);
+    if (link->protocol->free_state)
+        link->protocol->free_state(link->session.state);
+    free(link->session.state);
+    free(link);
 }
 
-static void close_source(struct source *source) {
-    struct node *node = (struct node *)source;
-    recipient_listen(node->recipient, NULL, NULL);
-    rpc_cancel(&node->survey);
-    rpc_cancel(&node->call);
-    rpc_cancel(&node->longpoll);
-    handle_free(node->timer);
-    transfers_close(&node->client.transfers);
-    bytes_free(&node->setting.script);
-    job_free(node->on_trial);
-    json_t *const held[] = {node->setting.payee_scripts, node->work, node->passed_shape,
-                            node->origin, node->longpoll_id};
-    for (size_t i = 0; i < COUNT_OF(held); i++)
-        json_decref(held[i]);
-}
-
-struct source *node_source_new(struct upstream *upstream, struct recipient *recipient) {
-    const struct solo_mode *mode =
-        solo_mode_for(upstream->algo, &upstream->options, upstream->address != NULL);
-    struct node *node = allocated(malloc(sizeof *node));
-    *node = (struct node){
-        .source = {.start = start, .submit = submit, .close = close_source, .exhausted = exhausted},
-        .mode = mode,
-        .setting = {.algo = upstream->algo, .address = upstream->address},
-        .upstream = upstream,
-        .options = &upstream->options,
-        .recipient = recipient,
-        .client = {.version = mode->rpc_version,
-                   .access_setting = mode->access_setting,
+struct link *node_link_open(struct pool *pool, uv_loop_t *loop) {
+    const struct node_protocol *protocol = pool_node_protocol(pool);
+    struct node_link *link = allocated(malloc(sizeof *link));
+    *link = (struct node_link){
+        .link = {.close = close_link, .submit = submit, .exhausted = exhausted},
+        .pool = pool,
+        .protocol = protocol,
+        .session = {.algo = pool->algo,
+                    .options = &pool->policy->protocol,
+                    .address = pool->address,
+                    .state = allocated(calloc(1, protocol->state_bytes + 1))},
+        .client = {.protocol = protocol,
+                   .dumps = pool->policy->protocol.dump,
                    .holds_login_back =
-                       mode->may_be_pool && upstream->endpoint.password_is_inherited},
+                       protocol->may_be_pool && pool->endpoint.password_is_inherited},
+        .timer = timer_new(loop, link),
     };
-    return &node->source;
+    uv_random(NULL, NULL, &link->session.random, sizeof link->session.random, 0, NULL);
+    transfers_open(&link->client.transfers, loop, &pool->endpoint);
+    recipient_listen(pool->recipient, on_verdict, link);
+    call_next(link);
+    return &link->link;
 }

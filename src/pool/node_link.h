@@ -3,8 +3,7 @@
 
 #include "src/pool/outbox.h"
 
-/* A coin's node as a source, for solo mining. Its blocks go to `recipient`. Release the result with
- * free(), which may follow its `close` at once. */
-struct source *node_source_new(struct upstream *upstream, struct recipient *recipient);
+/* A link to a node, for solo mining. Its blocks go to the pool's `recipient`. */
+struct link *node_link_open(struct pool *pool, uv_loop_t *loop);
 
 #endif

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 
 #include "compat/clock.h"
+#include "src/base/invariant.h"
 #include "src/pool/delivery.h"
 
 struct recipient {
     struct outbox *outbox; /* NULL for a free place */
-    const struct upstream *node;
-    struct sink *sink;
+    struct pool *node;
     struct rpc_client client;
     bool has_sent;
     verdict_handler *on_verdict;
@@ -17,27 +17,28 @@ struct recipient {
 };
 
 /* One block, on its way to any of the nodes. */
-struct parcel {
+struct pending_block {
     struct found_block block;
-    struct recipient *finder; /* that counts it as a share; NULL for an earlier run's */
+    struct recipient
+        *finder; /* the node that counts it as a share; NULL if an earlier run found it */
     struct share_summary summary;
     struct route {
         struct delivery delivery; /* first, so that a delivery is also its route */
-        struct parcel *parcel;
+        struct pending_block *pending;
         struct recipient *recipient; /* NULL unless it is being sent there */
         bool was_refused;
     } routes[MAX_POOLS]; /* in the order of the recipients */
-    struct parcel *next;
+    struct pending_block *next;
 };
 
 struct outbox {
     uv_loop_t *loop;
     struct recipient recipients[MAX_POOLS];
-    struct parcel *parcels; /* oldest first */
+    struct pending_block *pending_blocks; /* oldest first */
 };
 
-#define FOR_EACH_PARCEL(each, outbox) \
-    for (struct parcel * (each) = (outbox)->parcels; (each); (each) = (each)->next)
+#define FOR_EACH_PENDING(each, outbox) \
+    for (struct pending_block * (each) = (outbox)->pending_blocks; (each); (each) = (each)->next)
 
 struct block_name {
     char text[48];
@@ -50,19 +51,19 @@ static struct block_name name_of(const struct found_block *block) {
     return name;
 }
 
-static struct route *route_to(struct parcel *parcel, const struct recipient *recipient) {
-    return &parcel->routes[recipient - recipient->outbox->recipients];
+static struct route *route_to(struct pending_block *pending, const struct recipient *recipient) {
+    return &pending->routes[recipient - recipient->outbox->recipients];
 }
 
-static bool is_on_its_way(const struct parcel *parcel) {
+static bool is_on_its_way(const struct pending_block *pending) {
     for (size_t i = 0; i < MAX_POOLS; i++)
-        if (parcel->routes[i].recipient)
+        if (pending->routes[i].recipient)
             return true;
     return false;
 }
 
-static struct parcel *add_parcel(struct outbox *outbox, struct found_block block) {
-    struct parcel **end = &outbox->parcels;
+static struct pending_block *add_pending(struct outbox *outbox, struct found_block block) {
+    struct pending_block **end = &outbox->pending_blocks;
     while (*end)
         end = &(*end)->next;
     *end = allocated(calloc(1, sizeof **end));
@@ -76,74 +77,74 @@ static void stop_route(struct route *route) {
     route->recipient = NULL;
 }
 
-static void remove_parcel(struct outbox *outbox, struct parcel *parcel) {
-    struct parcel **link = &outbox->parcels;
-    while (*link != parcel)
+static void remove_pending(struct outbox *outbox, struct pending_block *pending) {
+    struct pending_block **link = &outbox->pending_blocks;
+    while (*link != pending)
         link = &(*link)->next;
-    *link = parcel->next;
+    *link = pending->next;
     for (size_t i = 0; i < MAX_POOLS; i++)
-        stop_route(&parcel->routes[i]);
-    found_block_free(&parcel->block);
-    free(parcel);
+        stop_route(&pending->routes[i]);
+    found_block_free(&pending->block);
+    free(pending);
 }
 
-static void tell_verdict(const struct parcel *parcel, const struct recipient *judge,
+static void tell_verdict(const struct pending_block *pending, const struct recipient *judge,
                          const char *rejection) {
-    if (parcel->finder)
-        parcel->finder->sink->verdict(parcel->finder->sink, parcel->summary, rejection);
+    if (pending->finder)
+        pool_take_verdict(pending->finder->node, pending->summary, rejection, seconds_now());
     else
         log_line(rejection ? LOG_WARNING : LOG_SUCCESS, "%s has %s %s that was saved earlier%s%s",
                  judge->node->endpoint.url, rejection ? "rejected" : "accepted",
-                 name_of(&parcel->block).text, rejection && *rejection ? ": " : "",
+                 name_of(&pending->block).text, rejection && *rejection ? ": " : "",
                  rejection ? rejection : "");
 }
 
 static void on_verdict(struct delivery *delivery, const char *rejection) {
     struct route *route = (struct route *)delivery;
-    struct parcel *parcel = route->parcel;
+    struct pending_block *pending = route->pending;
     struct recipient *judge = route->recipient;
-    struct problem reason; /* outlives the parcel */
+    struct problem reason; /* a copy, since the pending block is freed first */
     fail(&reason, "%s", rejection ? rejection : "");
-    const bool is_own = parcel->finder == judge;
-    if (rejection && !found_block_is_for(&parcel->block, &judge->node->endpoint)) {
+    const bool is_own = pending->finder == judge;
+    if (rejection && !found_block_is_for(&pending->block, &judge->node->endpoint)) {
         log_line(LOG_WARNING, "%s has rejected %s (%s), which still waits for its own node",
-                 judge->node->endpoint.url, name_of(&parcel->block).text, rejection);
+                 judge->node->endpoint.url, name_of(&pending->block).text, rejection);
         stop_route(route);
         route->was_refused = true;
     } else {
-        found_block_delete_file(&parcel->block);
-        tell_verdict(parcel, judge, rejection);
-        remove_parcel(judge->outbox, parcel);
+        found_block_delete_file(&pending->block);
+        tell_verdict(pending, judge, rejection);
+        remove_pending(judge->outbox, pending);
     }
     if (judge->on_verdict)
         judge->on_verdict(judge->owner, rejection && is_own ? reason.text : NULL);
 }
 
-static void start_route(struct parcel *parcel, struct recipient *recipient, bool is_repeat) {
-    struct route *route = route_to(parcel, recipient);
-    recipient->client.version = parcel->block.mode->rpc_version;
+static void start_route(struct pending_block *pending, struct recipient *recipient,
+                        bool is_repeat) {
+    struct route *route = route_to(pending, recipient);
+    recipient->client.protocol = pending->block.protocol;
     if (!recipient->has_sent)
         recipient->client.holds_login_back =
-            parcel->block.mode->may_be_pool && recipient->node->endpoint.password_is_inherited;
+            pending->block.protocol->may_be_pool && recipient->node->endpoint.password_is_inherited;
     recipient->has_sent = true;
-    recipient->client.access_setting = parcel->block.mode->access_setting;
-    *route = (struct route){.delivery = {.block = &parcel->block,
+    *route = (struct route){.delivery = {.block = &pending->block,
                                          .client = &recipient->client,
                                          .address = recipient->node->address,
                                          .is_repeat = is_repeat,
                                          .on_verdict = on_verdict},
-                            .parcel = parcel,
+                            .pending = pending,
                             .recipient = recipient};
     delivery_start(&route->delivery, recipient->outbox->loop);
 }
 
-static void send_again(struct parcel *parcel, struct recipient *recipient) {
+static void send_again(struct pending_block *pending, struct recipient *recipient) {
     log_line(LOG_NOTICE, "Sending %s, which has had no verdict, to %s",
-             name_of(&parcel->block).text, recipient->node->endpoint.url);
-    start_route(parcel, recipient, true);
+             name_of(&pending->block).text, recipient->node->endpoint.url);
+    start_route(pending, recipient, true);
 }
 
-static void take_saved(void *owner, struct found_block block) { add_parcel(owner, block); }
+static void take_saved(void *owner, struct found_block block) { add_pending(owner, block); }
 
 struct outbox *outbox_open(uv_loop_t *loop) {
     struct outbox *outbox = allocated(calloc(1, sizeof *outbox));
@@ -153,58 +154,59 @@ struct outbox *outbox_open(uv_loop_t *loop) {
 }
 
 void outbox_close(struct outbox *outbox) {
-    while (outbox->parcels)
-        remove_parcel(outbox, outbox->parcels);
+    while (outbox->pending_blocks)
+        remove_pending(outbox, outbox->pending_blocks);
     free(outbox);
 }
 
 bool outbox_has_block_for(const struct outbox *outbox, const struct endpoint *node) {
-    FOR_EACH_PARCEL (parcel, outbox)
-        if (found_block_is_for(&parcel->block, node))
+    FOR_EACH_PENDING (pending, outbox)
+        if (found_block_is_for(&pending->block, node))
             return true;
     return false;
 }
 
 void outbox_log_orphans(const struct outbox *outbox) {
-    FOR_EACH_PARCEL (parcel, outbox)
-        if (!is_on_its_way(parcel))
+    FOR_EACH_PENDING (pending, outbox)
+        if (!is_on_its_way(pending))
             log_line(LOG_WARNING, "%s has given no verdict on %s, which waits for it in %s",
-                     parcel->block.node, name_of(&parcel->block).text, parcel->block.path);
+                     pending->block.node, name_of(&pending->block).text, pending->block.path);
 }
 
 bool outbox_awaits_verdict(const struct outbox *outbox) {
-    FOR_EACH_PARCEL (parcel, outbox)
-        if (is_on_its_way(parcel))
+    FOR_EACH_PENDING (pending, outbox)
+        if (is_on_its_way(pending))
             return true;
     return false;
 }
 
-struct recipient *outbox_add_node(struct outbox *outbox, const struct upstream *node,
-                                  struct sink *sink) {
+struct recipient *outbox_add_node(struct outbox *outbox, struct pool *node) {
     struct recipient *recipient = outbox->recipients;
     while (recipient->outbox)
         recipient++;
-    *recipient = (struct recipient){.outbox = outbox, .node = node, .sink = sink};
-    transfers_open(&recipient->client.transfers, outbox->loop, &node->options, &node->endpoint);
-    FOR_EACH_PARCEL (parcel, outbox)
-        if (found_block_is_for(&parcel->block, &node->endpoint))
-            send_again(parcel, recipient);
+    INVARIANT(recipient < outbox->recipients + MAX_POOLS);
+    *recipient = (struct recipient){
+        .outbox = outbox, .node = node, .client.dumps = node->policy->protocol.dump};
+    transfers_open(&recipient->client.transfers, outbox->loop, &node->endpoint);
+    FOR_EACH_PENDING (pending, outbox)
+        if (found_block_is_for(&pending->block, &node->endpoint))
+            send_again(pending, recipient);
     return recipient;
 }
 
 void outbox_remove_node(struct recipient *recipient) {
     if (!recipient)
         return;
-    FOR_EACH_PARCEL (parcel, recipient->outbox) {
-        struct route *route = route_to(parcel, recipient);
-        if (route->recipient && parcel->block.path)
+    FOR_EACH_PENDING (pending, recipient->outbox) {
+        struct route *route = route_to(pending, recipient);
+        if (route->recipient && pending->block.path)
             log_line(LOG_WARNING, "The node has not answered %s; the next start sends it, from %s",
-                     name_of(&parcel->block).text, parcel->block.path);
+                     name_of(&pending->block).text, pending->block.path);
         stop_route(route);
         route->was_refused = false;
-        if (parcel->finder == recipient) {
-            recipient->sink->write_off(recipient->sink, SHARE_UNANSWERED, 1);
-            parcel->finder = NULL;
+        if (pending->finder == recipient) {
+            count_write_off(pool_shares(recipient->node), SHARE_UNANSWERED, 1);
+            pending->finder = NULL;
         }
     }
     transfers_close(&recipient->client.transfers);
@@ -216,43 +218,42 @@ void recipient_listen(struct recipient *recipient, verdict_handler *handler, voi
     recipient->owner = owner;
 }
 
-void recipient_send(struct recipient *recipient, const struct solo_mode *mode,
-                    const struct job *job, const struct share *share, bool is_block) {
-    const struct upstream *node = recipient->node;
-    struct parcel *parcel = add_parcel(
-        recipient->outbox, found_block_new(mode, &node->endpoint, node->algo, job, share));
-    parcel->finder = recipient;
-    parcel->summary = summarize_share(job, share);
-    if (is_block)
-        found_block_save(&parcel->block);
+void recipient_send(struct recipient *recipient, const struct node_protocol *protocol,
+                    const struct job *job, const struct nonce_result *share) {
+    struct pending_block *pending = add_pending(
+        recipient->outbox, found_block_new(protocol, &recipient->node->endpoint, job, share));
+    pending->finder = recipient;
+    pending->summary = summarize_share(job, share);
+    if (!job->is_from_http_pool)
+        found_block_save(&pending->block);
     else
-        parcel->block.tip.known = false;
-    if (parcel->block.path)
-        log_line(LOG_INFO, "Found %s, and saved it as %s", name_of(&parcel->block).text,
-                 parcel->block.path);
-    start_route(parcel, recipient, false);
+        pending->block.tip.known = false;
+    if (pending->block.path)
+        log_line(LOG_INFO, "Found %s, and saved it as %s", name_of(&pending->block).text,
+                 pending->block.path);
+    start_route(pending, recipient, false);
 }
 
 void recipient_note_tip(struct recipient *recipient, struct chain_tip tip) {
-    FOR_EACH_PARCEL (parcel, recipient->outbox)
-        if (parcel->block.mode->sends_whole_block && is_same_tip(parcel->block.tip, tip) &&
-            !route_to(parcel, recipient)->recipient && !route_to(parcel, recipient)->was_refused)
-            send_again(parcel, recipient);
+    FOR_EACH_PENDING (pending, recipient->outbox)
+        if (pending->block.protocol->sends_whole_block && is_same_tip(pending->block.tip, tip) &&
+            !route_to(pending, recipient)->recipient && !route_to(pending, recipient)->was_refused)
+            send_again(pending, recipient);
 }
 
 double recipient_wait_on(const struct recipient *recipient, struct chain_tip tip) {
     double seconds = -1;
-    FOR_EACH_PARCEL (parcel, recipient->outbox) {
-        const struct route *route = route_to(parcel, recipient);
-        if (route->recipient && is_same_tip(parcel->block.tip, tip))
+    FOR_EACH_PENDING (pending, recipient->outbox) {
+        const struct route *route = route_to(pending, recipient);
+        if (route->recipient && is_same_tip(pending->block.tip, tip))
             seconds = seconds_now() - route->delivery.began;
     }
     return seconds;
 }
 
 bool recipient_has_block(const struct recipient *recipient) {
-    FOR_EACH_PARCEL (parcel, recipient->outbox)
-        if (parcel->finder == recipient && parcel->block.tip.known)
+    FOR_EACH_PENDING (pending, recipient->outbox)
+        if (pending->finder == recipient && pending->block.tip.known)
             return true;
     return false;
 }

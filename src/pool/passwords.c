@@ -3,18 +3,18 @@
 #include <string.h>
 
 /* The nearest entry, from that one back, that was given a password; -1 if there is none. */
-static int nearest_giver(const struct options *options, int index) {
-    while (index >= 0 && !options->pools[index].password)
+static int nearest_giver(const struct pool_list_config *list, int index) {
+    while (index >= 0 && !list->pools[index].password)
         index--;
     return index;
 }
 
-static const char *password_of(const struct options *options, int giver) {
-    return giver < 0 ? options->common_password : options->pools[giver].password;
+static const char *password_of(const struct pool_list_config *list, int giver) {
+    return giver < 0 ? list->common_password : list->pools[giver].password;
 }
 
-static bool is_common(const struct options *options, int giver) {
-    return giver < 0 || options->pools[giver].password_is_common;
+static bool is_common(const struct pool_list_config *list, int giver) {
+    return giver < 0 || list->pools[giver].password_is_common;
 }
 
 /* Most pools take no secret there, but "x", or options such as "c=LTC,d=8". */
@@ -27,16 +27,16 @@ static bool is_pool_options(const char *password) {
 }
 
 /* Another entry that is or may be a node with that password, or -1. A known node comes first. */
-static int find_node_with(const struct options *options, const enum endpoint_kind kinds[MAX_POOLS],
-                          const char *password) {
+static int find_node_with(const struct pool_list_config *list,
+                          const enum endpoint_kind kinds[MAX_POOLS], const char *password) {
     int found = -1;
-    for (int i = 0; i < (int)options->pool_count; i++) {
-        const int giver = nearest_giver(options, i);
-        const char *theirs = password_of(options, giver);
+    for (int i = 0; i < (int)list->count; i++) {
+        const int giver = nearest_giver(list, i);
+        const char *theirs = password_of(list, giver);
         const bool is_surely_nodes =
-            kinds[i] == ENDPOINT_NODE && giver == i && !is_common(options, giver);
+            kinds[i] == ENDPOINT_NODE && giver == i && !is_common(list, giver);
         if (kinds[i] == ENDPOINT_POOL || !theirs || strcmp(theirs, password) != 0 ||
-            (options->pools[i].cookie_file && giver != i) ||
+            (list->pools[i].cookie_file && giver != i) ||
             (is_pool_options(password) && !is_surely_nodes))
             continue;
         if (kinds[i] == ENDPOINT_NODE)
@@ -46,17 +46,17 @@ static int find_node_with(const struct options *options, const enum endpoint_kin
     return found;
 }
 
-struct password_choice choose_password(const struct options *options,
+struct password_choice choose_password(const struct pool_list_config *list,
                                        const enum endpoint_kind kinds[MAX_POOLS], unsigned index) {
-    int giver = nearest_giver(options, (int)index);
-    struct password_choice choice = {password_of(options, giver), -1};
+    int giver = nearest_giver(list, (int)index);
+    struct password_choice choice = {password_of(list, giver), -1};
     if (kinds[index] == ENDPOINT_NODE)
         return choice;
-    for (; choice.password; giver = nearest_giver(options, giver - 1)) {
-        choice.password = password_of(options, giver);
-        if (!choice.password || (!is_common(options, giver) && kinds[giver] == ENDPOINT_POOL))
+    for (; choice.password; giver = nearest_giver(list, giver - 1)) {
+        choice.password = password_of(list, giver);
+        if (!choice.password || (!is_common(list, giver) && kinds[giver] == ENDPOINT_POOL))
             break;
-        const int node = find_node_with(options, kinds, choice.password);
+        const int node = find_node_with(list, kinds, choice.password);
         if (node < 0)
             break;
         choice.withheld_for = choice.withheld_for < 0 ? node : choice.withheld_for;
@@ -66,13 +66,13 @@ struct password_choice choose_password(const struct options *options,
     return choice;
 }
 
-bool passwords_are_in_place(const struct options *options,
+bool passwords_are_in_place(const struct pool_list_config *list,
                             const enum endpoint_kind kinds[MAX_POOLS], struct problem *problem) {
-    for (int i = 0; i < (int)options->pool_count; i++) {
-        const int giver = nearest_giver(options, i);
+    for (int i = 0; i < (int)list->count; i++) {
+        const int giver = nearest_giver(list, i);
         if (kinds[i] != ENDPOINT_POOL && giver >= 0 && giver < i && kinds[giver] != ENDPOINT_NODE &&
-            options->pools[giver].password_repeated && !options->pools[i].cookie_file &&
-            !is_pool_options(options->pools[giver].password))
+            list->pools[giver].password_repeated && !list->pools[i].cookie_file &&
+            !is_pool_options(list->pools[giver].password))
             return fail(problem,
                         "-o number %d has two passwords, and the node after it has none. Put each "
                         "-u and -p after the -o that they are for",

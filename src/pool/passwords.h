@@ -3,19 +3,20 @@
 #ifndef NADIR_POOL_PASSWORDS_H
 #define NADIR_POOL_PASSWORDS_H
 
+#include "src/pool/config.h"
 #include "src/pool/transport/endpoint.h"
 
 struct password_choice {
     const char *password; /* NULL for none */
-    int withheld_for;     /* the entry on whose account one was kept from the pool, or -1 */
+    int withheld_for;     /* the node because of which a password was withheld, or -1 */
 };
 
-/* For one of the options' pools, of which `kinds` tells what each is now known to be. */
-struct password_choice choose_password(const struct options *options,
+/* `kinds` tells what each entry of the list is now known to be. */
+struct password_choice choose_password(const struct pool_list_config *list,
                                        const enum endpoint_kind kinds[MAX_POOLS], unsigned index);
 
 /* False if -p stands before the -o of a node that it seems meant for, and so went to a pool. */
-bool passwords_are_in_place(const struct options *options,
+bool passwords_are_in_place(const struct pool_list_config *list,
                             const enum endpoint_kind kinds[MAX_POOLS], struct problem *problem);
 
 #endif

@@ -5,294 +5,416 @@
 
 #include "compat/clock.h"
 #include "src/algo/catalog.h"
+#include "src/base/handles.h"
 #include "src/base/url.h"
+#include "src/pool/detect_link.h"
 #include "src/pool/failover.h"
 #include "src/pool/flag_check.h"
+#include "src/pool/node_link.h"
 #include "src/pool/passwords.h"
-#include "src/pool/transport/transfers.h"
+#include "src/pool/stratum_link.h"
 
 enum { REVIEW_MS = 100 };
-/* Another program may have held the cards' memory, so such a pool is not left out for good. */
-#define UNFIT_SECONDS 1800.0
+enum { CHECK_MINING_SECONDS = 10, CHECK_VERDICTS = 20, CHECK_CONNECT_SECONDS = 15 };
+/* How long a pool waits to hear whether a URL that shares its password is a node's. */
+#define LONGEST_ASKING_SECONDS 4.0
+/* The rate of the first batches says little. */
+#define STEADY_RATE_SECONDS 2.0
+/* Lets a link that times out give its own reason first. */
+#define CHECK_GRACE_SECONDS 2.0
 
-static void review_soon(void *owner) {
-    const struct roster *roster = owner;
-    uv_timer_start(roster->timer, roster_review, 0, REVIEW_MS);
+struct pool_list {
+    struct source source;
+    struct pool_list_config config;
+    struct algo algos[MAX_POOLS]; /* of the pools that have one of their own */
+    struct failover failover;
+    uv_timer_t *timer;
+    struct outbox *outbox;
+    uint64_t links_opened;
+    double asking_since;
+    bool is_check; /* for --check-pool */
+};
+
+static struct pool *pool_at(struct source *source, unsigned index) {
+    return &((struct pool_list *)source)->failover.pools[index];
 }
 
-static void enrol(struct roster *roster, struct member *member) {
-    member->supervisor = roster->sink;
-    member->on_change = review_soon;
-    member->owner = roster;
-    member->current = member == &roster->members[roster->current];
+static struct pool *current_pool(struct source *source) {
+    return pool_at(source, ((struct pool_list *)source)->failover.current);
 }
 
-/* A spare's blocks do not wait for its turn. */
-static void send_saved_blocks(struct roster *roster) {
-    for (unsigned i = 0; i < roster->count; i++) {
-        struct endpoint *endpoint = &roster->members[i].upstream.endpoint;
-        if (roster->members[i].disabled || endpoint->kind == ENDPOINT_POOL ||
-            !outbox_has_block_for(roster->outbox, endpoint))
-            continue;
-        if (endpoint->kind == ENDPOINT_UNKNOWN)
-            endpoint_settle(endpoint, ENDPOINT_NODE);
-        roster_enrol_node(roster, i);
+/* Opening a pool. */
+
+static void list_kinds(const struct pool_list *list, enum endpoint_kind kinds[MAX_POOLS]) {
+    for (unsigned i = 0; i < list->config.count; i++) {
+        const struct pool *pool = &list->failover.pools[i];
+        kinds[i] = pool->is_from_api ? ENDPOINT_UNKNOWN : pool->endpoint.kind;
     }
-    if (roster->longest_wait == 0)
-        outbox_log_orphans(roster->outbox);
+}
+
+static struct password_choice give_password(struct pool_list *list, struct pool *pool) {
+    if (pool->is_from_api)
+        return (struct password_choice){.withheld_for = -1};
+    enum endpoint_kind kinds[MAX_POOLS];
+    list_kinds(list, kinds);
+    const struct password_choice choice = choose_password(&list->config, kinds, pool->index);
+    const struct pool_config *given = &list->config.pools[pool->index];
+    endpoint_set_password(&pool->endpoint, choice.password);
+    pool->endpoint.password_is_inherited =
+        pool->index > 0 && (!given->password || given->password_is_common);
+    return choice;
+}
+
+/* From here on the outbox sends the node its blocks, whether or not it is being mined on. */
+static void add_to_outbox(struct pool_list *list, struct pool *node) {
+    if (node->recipient)
+        return;
+    give_password(list, node);
+    node->recipient = outbox_add_node(list->outbox, node);
+}
+
+/* Returns false while it is worth waiting to hear whether a URL with that password is a node's. */
+static bool decide_password(struct pool_list *list, struct pool *pool, double now) {
+    const struct password_choice choice = give_password(list, pool);
+    if (choice.withheld_for < 0)
+        return true;
+    const struct pool *other = &list->failover.pools[choice.withheld_for];
+    const bool is_unknown = other->endpoint.kind == ENDPOINT_UNKNOWN;
+    if (is_unknown && other->retry.misses == 0 &&
+        !list->config.pools[choice.withheld_for].disabled) {
+        if (list->asking_since == 0)
+            list->asking_since = now;
+        if (now - list->asking_since < LONGEST_ASKING_SECONDS) {
+            failover_keep_open(&list->failover, other->index, now);
+            return false;
+        }
+    }
+    if (!pool->told_of_password && !choice.password)
+        log_line(LOG_NOTICE, "%s gets no password, as the one given %s. Give the pool its own -p%s",
+                 pool->status.name,
+                 is_unknown ? "is also for a URL that may be a node's" : "is a node's",
+                 is_unknown ? ", or that URL its scheme" : "");
+    pool->told_of_password = true;
+    return true;
+}
+
+/* A URL without a scheme is checked again once it is known what answers there. */
+static bool is_still_usable(const struct pool_list *list, struct pool *pool) {
+    const bool turned_out_a_pool = pool->endpoint.kind == ENDPOINT_POOL &&
+                                   pool->link_kind == ENDPOINT_UNKNOWN && !pool->is_from_api;
+    struct problem problem;
+    if ((!turned_out_a_pool ||
+         node_flags_are_used(&list->config, list->failover.pools, &problem)) &&
+        pool_is_usable(pool, &problem))
+        return true;
+    pool_give_up(pool, STATUS_BAD_INPUT, problem.text);
+    return false;
+}
+
+static void open_pool(struct failover *failover, struct pool *pool, double now) {
+    static struct link *(*const openers[])(struct pool *,
+                                           uv_loop_t *) = {[ENDPOINT_POOL] = stratum_link_open,
+                                                           [ENDPOINT_NODE] = node_link_open,
+                                                           [ENDPOINT_UNKNOWN] = detect_link_open};
+    struct pool_list *list = CONTAINER_OF(failover, struct pool_list, failover);
+    const enum endpoint_kind kind = pool->endpoint.kind;
+    if (pool->link_kind != kind)
+        pool_close_link(pool);
+    if (kind == ENDPOINT_NODE)
+        add_to_outbox(list, pool);
+    if (pool->link || pool->ending != STATUS_OK || !is_still_usable(list, pool) ||
+        (kind == ENDPOINT_POOL && !decide_password(list, pool, now)))
+        return;
+    if (!pool->retry.down && kind != ENDPOINT_UNKNOWN)
+        log_line(LOG_INFO, "Starting on %s", pool->endpoint.url);
+    pool->link_serial = ++list->links_opened;
+    pool->link_kind = kind;
+    pool->link = openers[kind](pool, list->timer->loop);
+}
+
+/* Running. */
+
+static void end_check_when_overdue(struct pool *pool) {
+    const double longest_wait = (double)pool->endpoint.connect_seconds + CHECK_GRACE_SECONDS;
+    if (pool->status.wait_seconds < longest_wait)
+        return;
+    if (!*pool->retry.last_failure.text)
+        fail(&pool->retry.last_failure, "no work came within %.0f seconds", longest_wait);
+    pool->ending = STATUS_RETRIES_USED_UP;
+}
+
+static void review(uv_timer_t *timer) {
+    struct pool_list *list = timer->data;
+    struct failover *failover = &list->failover;
+    const double now = seconds_now();
+    failover_review(failover, now);
+    struct pool *current = current_pool(&list->source);
+    const double rate = failover->sink->hashrate(failover->sink);
+    if (list->is_check)
+        end_check_when_overdue(current);
+    else if (current->is_mined && rate > 0 && failover->turn_began > 0 &&
+             now - failover->turn_began >= STEADY_RATE_SECONDS)
+        pool_tell_share_time(current, rate);
+}
+
+static void review_soon(void *list) {
+    uv_timer_start(((struct pool_list *)list)->timer, review, 0, REVIEW_MS);
+}
+
+static void adopt(struct pool_list *list, unsigned index) {
+    struct pool *pool = &list->failover.pools[index];
+    pool->index = index;
+    pool->sink = list->failover.sink;
+    pool->on_change = review_soon;
+    pool->owner = list;
+}
+
+/* The blocks of a backup node do not wait for its turn. */
+static void send_saved_blocks(struct pool_list *list) {
+    for (unsigned i = 0; i < list->failover.count; i++) {
+        struct pool *pool = &list->failover.pools[i];
+        if (pool->config.disabled || pool->endpoint.kind == ENDPOINT_POOL ||
+            !outbox_has_block_for(list->outbox, &pool->endpoint))
+            continue;
+        if (pool->endpoint.kind == ENDPOINT_UNKNOWN)
+            endpoint_set_kind(&pool->endpoint, ENDPOINT_NODE);
+        add_to_outbox(list, pool);
+    }
+    if (!list->is_check)
+        outbox_log_orphans(list->outbox);
 }
 
 static void start(struct source *source, uv_loop_t *loop, struct sink *sink) {
-    struct roster *roster = (struct roster *)source;
-    roster->sink = sink;
-    roster->timer = timer_new(loop, roster);
-    roster->reviewed_at = seconds_now();
-    for (unsigned i = 0; i < roster->count; i++)
-        enrol(roster, &roster->members[i]);
-    roster->outbox = outbox_open(loop);
-    send_saved_blocks(roster);
-    roster_keep_open(roster, roster->current, roster->reviewed_at);
-    review_soon(roster);
+    struct pool_list *list = (struct pool_list *)source;
+    list->failover.sink = sink;
+    list->timer = timer_new(loop, list);
+    for (unsigned i = 0; i < list->failover.count; i++)
+        adopt(list, i);
+    list->outbox = outbox_open(loop);
+    send_saved_blocks(list);
+    failover_start(&list->failover, seconds_now());
+    review_soon(list);
 }
 
-static bool is_share(struct source *source, const struct job *job, const struct share *share) {
-    return member_is_share(roster_owner_of((struct roster *)source, job), job, share);
+static void shut(struct pool *pool) {
+    pool_close_link(pool);
+    outbox_remove_node(pool->recipient);
 }
 
-static void submit(struct source *source, const struct job *job, const struct share *share) {
-    member_submit(roster_owner_of((struct roster *)source, job), job, share);
+static void close_source(struct source *source) {
+    struct pool_list *list = (struct pool_list *)source;
+    for (unsigned i = 0; i < list->failover.count; i++)
+        shut(pool_at(source, i));
+    outbox_close(list->outbox);
+    handle_free(list->timer);
 }
 
-static void missed(struct source *source, const struct job *job) {
-    struct share_counts *counts = &roster_owner_of((struct roster *)source, job)->status.shares;
-    count_found(counts);
-    count_write_off(counts, SHARE_STALE, 1);
+static bool is_share(struct source *source, const struct job *job, const struct nonce_result *hit) {
+    return pool_is_share(pool_at(source, job->pool), job, hit);
+}
+
+static void submit(struct source *source, const struct job *job, const struct nonce_result *share) {
+    pool_submit(pool_at(source, job->pool), job, share);
 }
 
 static void searched(struct source *source, const struct finished_batch *batch) {
     (void)batch;
-    struct roster *roster = (struct roster *)source;
-    if (roster->turn_began == 0 && roster->members[roster->current].fed)
-        roster->turn_began = seconds_now();
+    failover_note_batch(&((struct pool_list *)source)->failover, seconds_now());
 }
 
 static void exhausted(struct source *source) {
-    struct source *current = roster_owner_of((struct roster *)source, NULL)->source;
-    if (current && current->exhausted)
-        current->exhausted(current);
+    struct link *link = current_pool(source)->link;
+    if (link && link->exhausted)
+        link->exhausted(link);
     else
         log_line(LOG_WARNING, "Every header of this job is used up; idle until the next");
 }
 
 static bool awaits_verdict(struct source *source) {
-    const struct roster *roster = (struct roster *)source;
-    for (unsigned i = 0; i < roster->count; i++)
-        if (member_awaits_verdict(&roster->members[i]))
+    const struct pool_list *list = (struct pool_list *)source;
+    for (unsigned i = 0; i < list->failover.count; i++)
+        if (pool_awaits_verdict(pool_at(source, i)))
             return true;
-    return outbox_awaits_verdict(roster->outbox);
+    return outbox_awaits_verdict(list->outbox);
 }
 
 static bool congested(struct source *source) {
-    struct source *current = roster_owner_of((struct roster *)source, NULL)->source;
-    return current && current->congested && current->congested(current);
-}
-
-static unsigned report(struct source *source, struct pool_status *pools, unsigned capacity,
-                       unsigned *current) {
-    const struct roster *roster = (struct roster *)source;
-    const unsigned count = roster->count < capacity ? roster->count : capacity;
-    for (unsigned i = 0; i < count; i++)
-        member_report(&roster->members[i], &pools[i]);
-    *current = roster->current;
-    return count;
-}
-
-static bool switch_pool(struct source *source, int index) {
-    struct roster *roster = (struct roster *)source;
-    const unsigned wanted =
-        index == -1 ? roster_next_enabled(roster, roster->current) : (unsigned)index;
-    if (wanted >= roster->count || roster->members[wanted].disabled ||
-        (index == -1 && wanted == roster->current))
-        return false;
-    roster->home = roster->first_spare = wanted;
-    struct member *member = &roster->members[wanted];
-    member->unfit_until = 0;
-    if (member->upstream.down && !member_awaits_verdict(member))
-        member_stand_by(member); /* to be tried at once */
-    roster_review(roster->timer);
-    return true;
+    struct link *link = current_pool(source)->link;
+    return link && link->congested && link->congested(link);
 }
 
 static bool leave_pool(struct source *source, const char *reason) {
-    struct roster *roster = (struct roster *)source;
-    struct member *current = &roster->members[roster->current];
-    const double now = seconds_now();
-    bool has_other = false;
-    for (const struct member *other = roster->members; other < roster->members + roster->count;
-         other++)
-        has_other |= other != current && !other->disabled && now >= other->unfit_until;
-    if (!has_other)
+    review_soon(source);
+    return failover_leave_unfit(&((struct pool_list *)source)->failover, reason, seconds_now());
+}
+
+/* For the monitors. */
+
+static unsigned report(struct source *source, struct pool_status pools[MAX_POOLS],
+                       unsigned *current) {
+    const struct failover *failover = &((struct pool_list *)source)->failover;
+    for (unsigned i = 0; i < failover->count; i++)
+        pools[i] = pool_report(&failover->pools[i], seconds_now());
+    *current = failover->current;
+    return failover->count;
+}
+
+static bool switch_pool(struct source *source, int index) {
+    struct failover *failover = &((struct pool_list *)source)->failover;
+    const unsigned wanted =
+        index == -1 ? failover_next_enabled(failover, failover->current) : (unsigned)index;
+    if (wanted >= failover->count || failover->pools[wanted].config.disabled ||
+        (index == -1 && wanted == failover->current))
         return false;
-    log_line(LOG_ERROR, "The work of %s fits no card (%s), so it is left out for %s",
-             current->status.name, reason, format_duration(UNFIT_SECONDS).text);
-    current->unfit_until = now + UNFIT_SECONDS;
-    member_stand_by(current);
-    review_soon(roster);
+    failover_prefer(failover, wanted, seconds_now());
     return true;
 }
 
 /* The new pool has the current one's algorithm and, unless the URL holds one, its login. */
-static bool make_member(struct roster *roster, const char *url, struct member *member) {
-    const struct upstream *model = &roster->members[roster->current].upstream;
-    struct url login;
-    url_parse(&login, url);
+static bool make_pool_like_current(struct pool_list *list, const char *text, struct pool *pool) {
+    const struct pool *model = current_pool(&list->source);
+    struct url url;
+    url_parse(&url, text);
     const bool keeps_login =
-        !login.user && (model->endpoint.kind == ENDPOINT_POOL || is_node_url(url));
-    const bool has_wallet = !roster->members[roster->current].is_from_api &&
-                            roster->options.pools[roster->current].user_is_common;
-    const struct pool_options pool = {
-        .url = (char *)url,
-        .user = keeps_login || (!login.user && has_wallet) ? model->endpoint.user : login.user,
-        .cookie_file = login.user ? NULL : (char *)model->endpoint.cookie_file,
-        .coinbase_address = (char *)model->address,
-        .scan_time = model->options.scan_time,
-        .timeout = model->options.timeout,
-        .connect_timeout = model->endpoint.connect_seconds,
-        .max_diff = roster->options.max_diff,
-        .max_rate = roster->options.max_rate};
+        !url.user && (model->endpoint.kind == ENDPOINT_POOL || is_node_url(text));
+    const bool keeps_user = keeps_login || (!url.user && model->config.user_is_common);
+    const struct pool_config config = {.url = (char *)text,
+                                       .user = keeps_user ? model->endpoint.user : url.user,
+                                       .cookie_file = url.user ? NULL : model->config.cookie_file,
+                                       .coinbase_address = (char *)model->address,
+                                       .scan_time = model->config.scan_time,
+                                       .timeout = model->config.timeout,
+                                       .connect_timeout = model->config.connect_timeout,
+                                       .max_diff = model->policy->max_diff,
+                                       .max_rate = model->policy->max_rate};
     struct problem problem;
-    const bool made = member_init(member, &roster->options, &pool, model->algo, &problem);
-    member->is_from_api = true;
-    member->upstream.endpoint.password_is_inherited = keeps_login;
-    endpoint_set_password(&member->upstream.endpoint,
-                          keeps_login ? model->endpoint.password : login.password);
-    url_free(&login);
+    const bool made = pool_init(pool, &config, model->policy, model->algo, &problem);
+    pool->is_from_api = true;
+    pool->endpoint.password_is_inherited = keeps_login;
+    endpoint_set_password(&pool->endpoint, keeps_login ? model->endpoint.password : url.password);
+    url_free(&url);
     if (made)
         return true;
     log_line(LOG_WARNING, "seturl: %s", problem.text);
-    member_free(member);
+    pool_free(pool);
     return false;
 }
 
-/* It is added at the end, or replaces the one that was added before. */
+/* The pool is added at the end, or replaces the one that was added before. */
 static bool set_url(struct source *source, const char *url) {
-    struct roster *roster = (struct roster *)source;
-    struct member member;
-    if (!make_member(roster, url, &member))
+    struct pool_list *list = (struct pool_list *)source;
+    struct failover *failover = &list->failover;
+    struct pool pool;
+    if (!make_pool_like_current(list, url, &pool))
         return false;
-    const bool replaces =
-        roster->members[roster->count - 1].is_from_api || roster->count == MAX_POOLS;
-    const unsigned index = replaces ? roster->count - 1 : roster->count++;
-    if (replaces) {
-        member_close(&roster->members[index]);
-        outbox_remove_node(roster->members[index].recipient);
-        member_free(&roster->members[index]);
+    struct pool *last = &failover->pools[failover->count - 1];
+    if (last->is_from_api || failover->count == MAX_POOLS) {
+        shut(last);
+        share_table_replace_pool(failover->sink->shares, last->index);
+        pool_free(last);
+    } else {
+        failover->count++;
     }
-    roster->members[index] = member;
-    enrol(roster, &roster->members[index]);
-    if (index == roster->current)
-        roster_begin_turn(roster);
+    const unsigned index = failover->count - 1;
+    failover->pools[index] = pool;
+    adopt(list, index);
+    failover_note_replacement(failover, index);
     return switch_pool(source, (int)index);
 }
 
-static void close_source(struct source *source) {
-    struct roster *roster = (struct roster *)source;
-    for (unsigned i = 0; i < roster->count; i++) {
-        member_close(&roster->members[i]);
-        outbox_remove_node(roster->members[i].recipient);
-    }
-    outbox_close(roster->outbox);
-    handle_free(roster->timer);
-}
+/* Setting up. */
 
-static bool add_member(struct roster *roster, const struct pool_options *pool,
-                       const struct algo *algo, struct problem *problem) {
-    const unsigned index = roster->count++;
-    if (!pool->disabled && pool->algo && strcmp(pool->algo, roster->options.algo) != 0) {
-        if (!catalog_find(pool->algo, &roster->algos[index], problem))
+static bool add_pools(struct pool_list *list, const struct algo *usual, struct problem *problem) {
+    const char *usual_name = NULL; /* as the operator typed it for the first pool */
+    for (unsigned i = 0; i < list->config.count; i++) {
+        const struct pool_config *config = &list->config.pools[i];
+        const bool names_algo = !config->disabled && config->algo;
+        usual_name = names_algo && !usual_name ? config->algo : usual_name;
+        const bool has_own = names_algo && strcmp(config->algo, usual_name) != 0;
+        if (has_own && !catalog_find(config->algo, &list->algos[i], problem))
             return false;
-        algo = &roster->algos[index];
+        if (!pool_init(&list->failover.pools[list->failover.count++], config, &list->config.policy,
+                       has_own ? &list->algos[i] : usual, problem))
+            return false;
     }
-    return member_init(&roster->members[index], &roster->options, pool, algo, problem);
+    return true;
 }
 
-/* A lone pool's limits end the run, which is the supervisor's affair. */
-static void share_out_limits(struct roster *roster) {
-    struct member *first = &roster->members[roster->current];
-    const bool alone = roster_count_enabled(roster) == 1;
-    roster->options.time_limit = alone ? first->time_limit : 0;
-    roster->options.shares_limit = alone ? first->shares_limit : 0;
-    if (alone)
-        first->time_limit = first->shares_limit = 0;
+/* A lone pool has no other to rotate to, so its limits end the run. */
+static void move_lone_pools_limits(struct pool_list *list) {
+    if (failover_count_enabled(&list->failover) > 1)
+        return;
+    struct pool *lone = pool_at(&list->source, failover_next_enabled(&list->failover, 0));
+    list->source.limits = lone->config.limits;
+    lone->config.limits = (struct mining_limits){0};
 }
 
-/* With `only`, the pool of that index, the others are there just for what they pass on to it. */
-static struct roster *assemble(const struct options *options, const struct algo *algo,
-                               const unsigned *only, struct problem *problem) {
-    struct roster *roster = allocated(calloc(1, sizeof *roster));
-    roster->source = (struct source){.start = start,
-                                     .submit = submit,
-                                     .close = close_source,
-                                     .is_share = is_share,
-                                     .searched = searched,
-                                     .exhausted = exhausted,
-                                     .missed = missed,
-                                     .awaits_verdict = awaits_verdict,
-                                     .congested = congested,
-                                     .report = report,
-                                     .switch_pool = switch_pool,
-                                     .set_url = set_url,
-                                     .leave_pool = leave_pool};
-    roster->options = *options;
-    bool usable = true;
-    for (unsigned i = 0; usable && i < options->pool_count; i++)
-        usable = add_member(roster, &options->pools[i], algo, problem);
-    if (!usable) {
-        roster_free(&roster->source);
-        return NULL;
-    }
-    for (unsigned i = 0; only && i < roster->count; i++)
-        roster->members[i].disabled = i != *only;
-    roster->home = roster->first_spare = roster->current =
-        roster_next_enabled(roster, roster->count - 1);
-    share_out_limits(roster);
-    return roster;
-}
-
-struct source *roster_new(const struct options *options, const struct algo *algo,
-                          struct problem *problem) {
-    struct roster *roster = assemble(options, algo, NULL, problem);
-    if (!roster)
-        return NULL;
-    enum endpoint_kind kinds[MAX_POOLS];
-    roster_list_kinds(roster, kinds);
-    if (passwords_are_in_place(options, kinds, problem) &&
-        flags_suit_members(options, roster->members, problem))
-        return &roster->source;
-    roster_free(&roster->source);
+static struct pool_list *assemble(const struct pool_list_config *config, const struct algo *algo,
+                                  struct problem *problem) {
+    struct pool_list *list = allocated(calloc(1, sizeof *list));
+    list->source = (struct source){.start = start,
+                                   .submit = submit,
+                                   .close = close_source,
+                                   .is_share = is_share,
+                                   .searched = searched,
+                                   .exhausted = exhausted,
+                                   .awaits_verdict = awaits_verdict,
+                                   .congested = congested,
+                                   .report = report,
+                                   .switch_pool = switch_pool,
+                                   .set_url = set_url,
+                                   .leave_pool = leave_pool};
+    list->config = *config;
+    list->failover.open = open_pool;
+    if (add_pools(list, algo, problem))
+        return list;
+    pool_list_free(&list->source);
     return NULL;
 }
 
-struct source *roster_new_trial(const struct options *options, const struct algo *algo,
-                                unsigned index, double longest_wait, struct problem *problem) {
-    struct roster *roster = assemble(options, algo, &index, problem);
-    if (!roster)
+struct source *pool_list_new(const struct pool_list_config *config, const struct algo *algo,
+                             int64_t hang_timeout, struct problem *problem) {
+    struct pool_list *list = assemble(config, algo, problem);
+    if (!list)
         return NULL;
-    roster->longest_wait = longest_wait;
-    return &roster->source;
+    list->failover.longest_batch_seconds = (double)hang_timeout;
+    move_lone_pools_limits(list);
+    enum endpoint_kind kinds[MAX_POOLS];
+    list_kinds(list, kinds);
+    if (passwords_are_in_place(config, kinds, problem) &&
+        flags_suit_pools(config, list->failover.pools, problem))
+        return &list->source;
+    pool_list_free(&list->source);
+    return NULL;
 }
 
-void roster_free(struct source *source) {
-    struct roster *roster = (struct roster *)source;
-    for (unsigned i = 0; i < roster->count; i++)
-        member_free(&roster->members[i]);
-    free(roster);
+/* The other pools stay in the list, for the passwords that they pass on to this one. */
+struct source *pool_list_new_check(const struct pool_list_config *config, const struct algo *algo,
+                                   unsigned index, struct problem *problem) {
+    struct pool_list *list = assemble(config, algo, problem);
+    if (!list)
+        return NULL;
+    list->is_check = true;
+    list->config.policy.retry.retries = 0;
+    for (unsigned i = 0; i < list->failover.count; i++)
+        list->failover.pools[i].config.disabled = i != index;
+    struct pool *pool = &list->failover.pools[index];
+    struct mining_limits *limits = &pool->config.limits;
+    limits->seconds = limits->seconds > 0 ? limits->seconds : CHECK_MINING_SECONDS;
+    limits->shares = limits->shares > 0 ? limits->shares : CHECK_VERDICTS;
+    pool->config.max_diff = pool->config.max_rate = 0;
+    if (pool->endpoint.connect_seconds > CHECK_CONNECT_SECONDS)
+        pool->endpoint.connect_seconds = CHECK_CONNECT_SECONDS;
+    move_lone_pools_limits(list);
+    return &list->source;
 }
 
-const struct options *roster_run_options(const struct source *source) {
-    return &((const struct roster *)source)->options;
+void pool_list_free(struct source *source) {
+    for (unsigned i = 0; i < ((struct pool_list *)source)->failover.count; i++)
+        pool_free(pool_at(source, i));
+    free(source);
 }
 
-const struct member *roster_member(const struct source *source, unsigned index) {
-    return &((const struct roster *)source)->members[index];
+const struct pool *pool_list_at(const struct source *source, unsigned index) {
+    return &((const struct pool_list *)source)->failover.pools[index];
 }

@@ -1,20 +1,20 @@
-/* All the pools and nodes of a run, as one source. It mines on the first that has work, and keeps
- * probing those before it. */
+/* All the pools and nodes of a run, as one source. It gives each its password and its link when
+ * failover asks for it. */
 #ifndef NADIR_POOL_POOL_LIST_H
 #define NADIR_POOL_POOL_LIST_H
 
 #include "src/pool/pool.h"
 
-/* `algo` is that of `options->algo`. NULL if a pool or a flag is unusable. */
-struct source *roster_new(const struct options *options, const struct algo *algo,
-                          struct problem *problem);
-/* For one pool out of those that roster_new took. It ends after that long without work. */
-struct source *roster_new_trial(const struct options *options, const struct algo *algo,
-                                unsigned index, double longest_wait, struct problem *problem);
-void roster_free(struct source *source);
+/* Returns NULL if a pool or a flag is unusable. `algo` is that of the first pool that is not
+ * disabled. A pool that has been left waits up to `hang_timeout` for a slow batch's shares. */
+struct source *pool_list_new(const struct pool_list_config *config, const struct algo *algo,
+                             int64_t hang_timeout, struct problem *problem);
+/* For --check-pool, on a config that pool_list_new has accepted. It mines on that one pool, without
+ * retries, for a short while. */
+struct source *pool_list_new_check(const struct pool_list_config *config, const struct algo *algo,
+                                   unsigned index, struct problem *problem);
+void pool_list_free(struct source *source);
 
-/* The options for its supervisor, whose limits end the run: so none if they rotate pools. */
-const struct options *roster_run_options(const struct source *source);
-const struct member *roster_member(const struct source *source, unsigned index);
+const struct pool *pool_list_at(const struct source *source, unsigned index);
 
 #endif

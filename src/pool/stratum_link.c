@@ -5,376 +5,371 @@
 #include <string.h>
 
 #include "compat/clock.h"
-#include "src/base/log.h"
-#include "src/pool/dialect_cache.h"
 #include "src/pool/held_shares.h"
 #include "src/pool/transport/stream.h"
-#include "src/protocol/core/dialect.h"
 
 #define LEAST_REDIRECT_SECONDS 0.25
-/* A pool that hangs up or stays silent for this long after an optional request may not know it. */
+/* A pool that hangs up or stays silent this soon after an optional request may not know it. */
 #define CHOKING_SECONDS 5.0
-#define BAN_MEMORY_SECONDS 3600.0
 enum {
     MAX_UNSENT_BYTES = 4 << 20,
     MAX_REDIRECTS = 5, /* in a row, without a job */
     FIRST_GREETING_SECONDS = 3,
-    /* open-ethereum-pool bans an address at its fifth mining.subscribe in BAN_MEMORY_SECONDS. */
-    MAX_REFUSED_GREETINGS = 2,
     TICK_MS = 1000 / STRATUM_TICKS_PER_SECOND,
 };
 
-struct pool {
-    struct source source;
-    struct upstream *upstream;
-    struct pool_habits *habits; /* the upstream's */
-    struct sink *sink;
-
+struct stratum_link {
+    struct link link;
+    struct pool *pool;
+    struct stratum_config config;
     struct transfers transfers;
-    struct stream stream;
-    uv_timer_t *timer;         /* the silence limit while connected, and the pause while not */
-    struct conversation *talk; /* NULL while not */
+    uv_timer_t *timer; /* the limit on silence while connected, and the pause while not */
     uint64_t connections;
-    double connected_at;
-    bool heard, fruitless;    /* of this connection */
-    struct redirect redirect; /* for the next one */
     unsigned redirects;
-    uint64_t random;
-    char session[MAX_SESSION_BYTES];
+    struct redirect redirect; /* for the next connection */
+    char resume_token[MAX_RESUME_TOKEN_BYTES];
     struct held_shares held;
-
-    uv_timer_t *tick; /* runs while there is a conversation */
-    struct greetings greetings;
-    size_t greetings_failed;                  /* in this attempt */
-    int64_t greeting_seconds, greeting_ticks; /* the wait for an answer: its limit, and so far */
-    bool plain, modest;                       /* for the rest of this attempt */
+    int64_t greeting_seconds; /* the wait for an answer that shows the dialect */
     const struct dialect *announced;
+
+    /* An attempt may take several connections, to find a greeting that the pool accepts. */
+    size_t dialects_failed;
+    bool skip_extras, skip_extranonce;
+
+    /* This connection. */
+    struct stream stream;
+    struct stratum_session *session; /* NULL between connections */
+    uv_timer_t *tick;
+    double connected_at;
+    int64_t greeting_ticks;
+    bool heard; /* the pool has sent something */
 };
 
 static void connect_now(uv_timer_t *timer);
 
-static uint64_t refusals_in_a_row(const struct pool *pool) {
-    return pool->talk->fruitless.refused.shares +
-           (pool->talk->has_accepted ? 0 : pool->habits->refusals);
+/* Ending a connection. */
+
+static uint64_t refusals_in_a_row(const struct stratum_link *link) {
+    return link->session->pending.fruitless.refused.shares +
+           (link->session->has_accepted ? 0 : link->pool->refused_shares);
 }
 
-static void hang_up(struct pool *pool) {
-    uv_timer_stop(pool->tick);
-    stream_close(&pool->stream);
-    if (pool->talk) {
-        memcpy(pool->session, pool->talk->session, sizeof pool->session);
-        pool->habits->refusals = refusals_in_a_row(pool);
-        conversation_end(pool->talk);
+static void hang_up(struct stratum_link *link) {
+    uv_timer_stop(link->tick);
+    stream_close(&link->stream);
+    if (!link->session)
+        return;
+    memcpy(link->resume_token, link->session->resume_token, sizeof link->resume_token);
+    link->pool->refused_shares = refusals_in_a_row(link);
+    stratum_end(link->session);
+    free(link->session);
+    link->session = NULL;
+}
+
+static void reconnect_after(struct stratum_link *link, double seconds) {
+    hang_up(link);
+    pool_withdraw_job(link->pool, JOB_SUSPENDED);
+    timer_set(link->timer, connect_now, seconds);
+}
+
+static void end_attempt(struct stratum_link *link, struct redirect next, double pause) {
+    link->dialects_failed = 0;
+    link->skip_extras = link->skip_extranonce = false;
+    link->redirect = next;
+    reconnect_after(link, pause);
+}
+
+static void fail_attempt(struct stratum_link *link, const char *reason, bool fruitless) {
+    struct retry *retry = &link->pool->retry;
+    log_line(retry_log_level(retry), "Stratum connection %s: %s",
+             link->session->job ? "interrupted" : "failed", reason);
+    fruitless |= refusals_in_a_row(link) >= LONGEST_FRUITLESS_RUN;
+    const double pause = retry_after_failure(retry, reason, fruitless, seconds_now());
+    end_attempt(link, (struct redirect){0}, fmax(pause, 0));
+    link->redirects = 0;
+    held_expire(&link->held, link->config.stats, seconds_now());
+    if (pause < 0) {
+        uv_timer_stop(link->timer);
+        pool_give_up(link->pool, STATUS_RETRIES_USED_UP, NULL);
     }
-    free(pool->talk);
-    pool->talk = NULL;
 }
 
-static bool is_guessing_dialect(const struct pool *pool) {
-    return pool->greetings.count > 1 && stream_is_up(&pool->stream) && !pool->talk->understood;
+static bool is_guessing_dialect(const struct stratum_link *link) {
+    return link->pool->dialects.count > 1 && stream_is_up(&link->stream) &&
+           !link->session->understood;
 }
 
-/* Only the first greeting can offend: the others are a login, which any pool may refuse. */
-static size_t choose_next_greeting(struct pool *pool) {
-    struct pool_habits *habits = pool->habits;
-    if (seconds_now() - habits->refusals_since > BAN_MEMORY_SECONDS)
-        habits->refused_greetings = 0;
-    if (habits->greeting == 0 && pool->heard && habits->refused_greetings++ == 0)
-        habits->refusals_since = seconds_now();
-    const size_t next = (habits->greeting + 1) % pool->greetings.count;
-    return next == 0 && habits->refused_greetings >= MAX_REFUSED_GREETINGS ? 1 : next;
-}
-
-/* A wrong greeting is not a dead pool, so an attempt has failed only when every one has. */
-static bool move_to_next_greeting(struct pool *pool, const char *reason) {
-    const struct greetings *greetings = &pool->greetings;
-    const size_t failed = pool->habits->greeting;
-    pool->habits->greeting = choose_next_greeting(pool);
-    if (++pool->greetings_failed == greetings->count || pool->habits->greeting == failed) {
-        if (pool->greeting_seconds < pool->upstream->options.timeout) /* it may just be slow */
-            pool->greeting_seconds *= 2;
+/* A wrong greeting is not a dead pool, so an attempt has failed only when every dialect has. */
+static bool move_to_next_dialect(struct stratum_link *link, const char *reason) {
+    struct dialect_choice *choice = &link->pool->dialects;
+    const size_t failed = choice->current;
+    dialect_choice_advance(choice, link->heard, seconds_now());
+    if (++link->dialects_failed == choice->count || choice->current == failed) {
+        if (link->greeting_seconds < link->config.timeout) /* the pool may just be slow */
+            link->greeting_seconds *= 2;
         return false;
     }
-    log_line(pool->upstream->down ? LOG_DEBUG : LOG_NOTICE, "Trying %s, since %s failed: %s",
-             greetings->dialects[pool->habits->greeting]->name, pool->talk->dialect->name, reason);
+    log_line(link->pool->retry.down ? LOG_DEBUG : LOG_NOTICE, "Trying %s, since %s failed: %s",
+             choice->dialects[choice->current]->name, link->session->dialect->name, reason);
     return true;
 }
 
-static bool may_choke_on_greeting(const struct pool *pool) {
-    const struct conversation *talk = pool->talk;
-    return talk->greeted_with_extras && stream_is_up(&pool->stream) &&
-           (!talk->subscribed || (talk->got_junk && !talk->authorized));
+static bool may_choke_on_extras(const struct stratum_link *link) {
+    const struct stratum_session *session = link->session;
+    return session->greeted_with_extras && stream_is_up(&link->stream) &&
+           (!session->subscribed || (session->got_junk && !session->authorized));
 }
 
-static bool move_to_plain_greeting(struct pool *pool, const char *reason) {
-    if (!may_choke_on_greeting(pool))
+static bool move_to_plain_greeting(struct stratum_link *link, const char *reason) {
+    if (!may_choke_on_extras(link))
         return false;
     log_line(LOG_DEBUG, "trying a plain mining.subscribe, since the greeting failed: %s", reason);
-    pool->plain = true;
-    pool->habits->chokes_on_extras |= pool->talk->got_junk;
+    link->skip_extras = true;
+    link->pool->chokes_on_extras |= link->session->got_junk;
     return true;
 }
 
-static void end_connection(struct pool *pool, struct redirect next) {
-    hang_up(pool);
-    pool->greetings_failed = 0;
-    pool->plain = pool->modest = false;
-    pool->redirect = next;
-    pool->sink->suspend(pool->sink);
+static void on_failure(struct stratum_link *link, const char *reason) {
+    if (is_guessing_dialect(link) ? move_to_next_dialect(link, reason)
+                                  : move_to_plain_greeting(link, reason))
+        reconnect_after(link, 0);
+    else
+        fail_attempt(link, reason, false);
 }
 
-static void follow_redirect(struct pool *pool) {
-    log_line(LOG_NOTICE, "%s", pool->talk->ending.text);
-    end_connection(pool, pool->talk->redirect);
-    timer_set(pool->timer, connect_now, fmax(pool->redirect.wait, LEAST_REDIRECT_SECONDS));
+static bool may_choke_on_extranonce(const struct stratum_session *session) {
+    return session->extranonce_asked_at > 0 &&
+           seconds_now() - session->extranonce_asked_at <= CHOKING_SECONDS;
 }
 
-static void fail_attempt(struct pool *pool, const char *reason) {
-    struct upstream *upstream = pool->upstream;
-    log_line(upstream_failure_level(upstream), "Stratum connection %s: %s",
-             pool->talk->job ? "interrupted" : "failed", reason);
-    const double pause = upstream_retry(
-        upstream, reason, pool->fruitless || refusals_in_a_row(pool) >= LONGEST_FRUITLESS_RUN);
-    end_connection(pool, (struct redirect){0});
-    pool->redirects = 0;
-    held_expire(&pool->held, pool->sink, seconds_now());
-    if (pause >= 0) {
-        timer_set(pool->timer, connect_now, pause);
-    } else {
-        uv_timer_stop(pool->timer);
-        pool->sink->stop(pool->sink, STATUS_RETRIES_USED_UP);
-    }
-}
-
-static void on_failure(struct pool *pool, const char *reason) {
-    if (is_guessing_dialect(pool) ? move_to_next_greeting(pool, reason)
-                                  : move_to_plain_greeting(pool, reason)) {
-        hang_up(pool);
-        timer_set(pool->timer, connect_now, 0);
-    } else {
-        fail_attempt(pool, reason);
-    }
-}
-
-static void retry_without_extranonce(struct pool *pool, const char *reason) {
+static void retry_without_extranonce(struct stratum_link *link, const char *reason) {
     log_line(LOG_DEBUG, "trying without mining.extranonce.subscribe, after which: %s", reason);
-    pool->modest = true;
-    pool->habits->chokes_on_extranonce |= pool->talk->got_junk;
-    hang_up(pool);
-    pool->sink->suspend(pool->sink);
-    timer_set(pool->timer, connect_now, 0);
-}
-
-static bool may_choke_on_extranonce(const struct conversation *talk) {
-    return talk->extranonce_asked_at > 0 &&
-           seconds_now() - talk->extranonce_asked_at <= CHOKING_SECONDS;
+    link->skip_extranonce = true;
+    link->pool->chokes_on_extranonce |= link->session->got_junk;
+    reconnect_after(link, 0);
 }
 
 static void on_stream_failure(void *owner, const char *reason) {
-    struct pool *pool = owner;
-    const struct conversation *talk = pool->talk;
+    struct stratum_link *link = owner;
     struct problem with_advice;
-    if (may_choke_on_extranonce(talk)) {
-        retry_without_extranonce(pool, reason);
-    } else if (stream_is_up(&pool->stream) && !talk->endpoint->tls && !pool->upstream->dialect &&
-               !talk->subscribed) {
+    if (may_choke_on_extranonce(link->session)) {
+        retry_without_extranonce(link, reason);
+    } else if (stream_is_up(&link->stream) && !link->pool->endpoint.tls &&
+               !link->pool->dialect_name && !link->session->subscribed) {
         fail(&with_advice, "%s. If the port is for TLS, give stratum+ssl://", reason);
-        on_failure(pool, with_advice.text);
+        on_failure(link, with_advice.text);
     } else {
-        on_failure(pool, reason);
+        on_failure(link, reason);
     }
 }
 
-static void on_conversation_end(struct pool *pool) {
-    if (pool->talk->got_junk && may_choke_on_extranonce(pool->talk))
-        retry_without_extranonce(pool, pool->talk->ending.text);
-    else if (!pool->talk->redirect.port)
-        on_failure(pool, pool->talk->ending.text);
-    else if (++pool->redirects > MAX_REDIRECTS)
-        fail_attempt(pool, "the pool keeps redirecting, and gives no work");
-    else
-        follow_redirect(pool);
+static void on_session_end(struct stratum_link *link) {
+    const struct stratum_session *session = link->session;
+    if (session->got_junk && may_choke_on_extranonce(session)) {
+        retry_without_extranonce(link, session->ending.text);
+    } else if (!session->redirect.port) {
+        on_failure(link, session->ending.text);
+    } else if (++link->redirects > MAX_REDIRECTS) {
+        fail_attempt(link, "the pool keeps redirecting, and gives no work", false);
+    } else {
+        log_line(LOG_NOTICE, "%s", session->ending.text);
+        end_attempt(link, session->redirect,
+                    fmax(session->redirect.wait_seconds, LEAST_REDIRECT_SECONDS));
+    }
 }
 
-/* A pool may have forgotten the login, so it gets another before it counts as down. */
-static void on_fruitless_shares(struct pool *pool) {
-    if (!pool->talk->refuses_shares || pool->habits->logged_in_again) {
-        pool->fruitless = true;
-        fail_attempt(pool, pool->talk->ending.text);
-        return;
+/* Ends the connection, and returns false, if the pool has long been taking no share. A pool that
+ * refuses them may have forgotten the login, so it gets another before it counts as down. */
+static bool shares_are_taken(struct stratum_link *link, double now) {
+    const enum share_trouble trouble = stratum_review_shares(link->session, now);
+    if (trouble == SHARES_REFUSED && !link->pool->logged_in_again) {
+        log_line(LOG_WARNING, "Logging in again: %s", link->session->ending.text);
+        link->pool->logged_in_again = true;
+        retry_note_second_login(&link->pool->retry);
+        end_attempt(link, (struct redirect){0}, 0);
+        *link->resume_token = '\0';
+    } else if (trouble != NO_SHARE_TROUBLE) {
+        fail_attempt(link, link->session->ending.text, true);
     }
-    log_line(LOG_WARNING, "Logging in again: %s", pool->talk->ending.text);
-    upstream_note_second_login(pool->upstream);
-    end_connection(pool, (struct redirect){0});
-    *pool->session = '\0';
-    timer_set(pool->timer, connect_now, 0);
+    return trouble == NO_SHARE_TROUBLE;
 }
+
+/* Running a connection. */
 
 static void on_silence(uv_timer_t *timer) { on_failure(timer->data, "timed out (see -T)"); }
 
-static void flush(struct pool *pool) {
-    stream_write(&pool->stream, pool->talk->output.data, pool->talk->output.length);
-    pool->talk->output.length = 0;
+static void flush(struct stratum_link *link) {
+    struct stratum_session *session = link->session;
+    if (session->job)
+        held_release(&link->held, session, seconds_now());
+    stream_write(&link->stream, session->output.data, session->output.length);
+    session->output.length = 0;
 }
 
-static bool greeting_is_overdue(struct pool *pool, double now) {
-    if (is_guessing_dialect(pool))
-        return ++pool->greeting_ticks > pool->greeting_seconds * STRATUM_TICKS_PER_SECOND;
-    return may_choke_on_greeting(pool) && now - pool->stream.up_since > CHOKING_SECONDS;
+static bool greeting_is_overdue(struct stratum_link *link, double now) {
+    if (is_guessing_dialect(link))
+        return ++link->greeting_ticks > link->greeting_seconds * STRATUM_TICKS_PER_SECOND;
+    return may_choke_on_extras(link) && now - link->stream.up_since > CHOKING_SECONDS;
 }
 
 static void on_tick(uv_timer_t *timer) {
-    struct pool *pool = timer->data;
+    struct stratum_link *link = timer->data;
     const double now = seconds_now();
-    const double patience = (double)pool->upstream->endpoint.connect_seconds;
-    if (greeting_is_overdue(pool, now)) {
-        on_failure(pool, "no answer to the greeting");
-    } else if (!pool->talk->job && now - pool->connected_at > patience) {
-        on_failure(pool, "timed out waiting for a job (see -T)");
-    } else if (!conversation_watch_shares(pool->talk, now)) {
-        on_fruitless_shares(pool);
-    } else {
-        conversation_tick(pool->talk);
-        flush(pool);
+    const double patience = (double)link->pool->endpoint.connect_seconds;
+    if (greeting_is_overdue(link, now)) {
+        on_failure(link, "no answer to the greeting");
+    } else if (!link->session->job && now - link->connected_at > patience) {
+        on_failure(link, "timed out waiting for a job (see -T)");
+    } else if (shares_are_taken(link, now)) {
+        stratum_tick(link->session);
+        flush(link);
     }
 }
 
-static void take_notes(struct pool *pool) {
-    const struct conversation *talk = pool->talk;
-    struct upstream *upstream = pool->upstream;
-    if (!pool->heard)
-        upstream->ping_seconds = talk->now - pool->stream.up_since;
-    else if (talk->ping_seconds > 0)
-        upstream->ping_seconds = talk->ping_seconds;
-    pool->heard = true;
-    if (talk->understood || (talk->subscribed && pool->greetings.count == 1))
-        upstream->dialect = talk->dialect->name;
-    upstream->logged_in = talk->authorized;
-    upstream->login_refused = talk->login_refused;
-    upstream->rolls_version = talk->rolls_version;
-    if (talk->job)
-        pool->redirects = 0;
-    if (talk->has_accepted)
-        pool->habits->logged_in_again = false;
-    if (pool->greetings.count > 1 && talk->job && talk->dialect != pool->announced) {
-        log_line(LOG_INFO, "The pool speaks %s", talk->dialect->name);
-        pool->announced = talk->dialect;
-        greeting_remember(&pool->greetings, talk->endpoint, pool->habits->greeting);
+/* Copies into the pool what must outlast the connection. */
+static void take_notes(struct stratum_link *link) {
+    const struct stratum_session *session = link->session;
+    struct pool *pool = link->pool;
+    if (!link->heard)
+        pool->status.ping_seconds = session->now - link->stream.up_since;
+    else if (session->ping_seconds > 0)
+        pool->status.ping_seconds = session->ping_seconds;
+    link->heard = true;
+    if (session->understood || (session->subscribed && pool->dialects.count == 1))
+        pool->dialect_name = session->dialect->name;
+    pool->extension = session->extension;
+    pool->logged_in = session->authorized;
+    pool->login_refused = session->login_refused;
+    if (session->job)
+        link->redirects = 0;
+    if (session->has_accepted)
+        pool->logged_in_again = false;
+    if (pool->dialects.count > 1 && session->job && session->dialect != link->announced) {
+        dialect_choice_save(&pool->dialects, &pool->endpoint);
+        log_line(LOG_INFO, "The pool speaks %s", session->dialect->name);
+        link->announced = session->dialect;
     }
-}
-
-static void send_shares(struct pool *pool) {
-    if (pool->talk->job)
-        held_release(&pool->held, pool->talk, seconds_now());
-    flush(pool);
 }
 
 static void on_data(void *owner, const char *data, size_t length) {
-    struct pool *pool = owner;
-    timer_set(pool->timer, on_silence, (double)pool->upstream->options.timeout);
-    pool->talk->now = seconds_now();
-    const bool goes_on = conversation_receive(pool->talk, data, length);
-    take_notes(pool);
+    struct stratum_link *link = owner;
+    timer_set(link->timer, on_silence, (double)link->config.timeout);
+    link->session->now = seconds_now();
+    const bool goes_on = stratum_receive(link->session, data, length);
+    take_notes(link);
     if (!goes_on)
-        on_conversation_end(pool);
-    else if (pool->stream.unsent.length > MAX_UNSENT_BYTES)
-        on_failure(pool, "the pool has stopped reading");
-    else if (!conversation_watch_shares(pool->talk, pool->talk->now))
-        on_fruitless_shares(pool);
-    else
-        send_shares(pool);
+        on_session_end(link);
+    else if (link->stream.unsent.length > MAX_UNSENT_BYTES)
+        on_failure(link, "the pool has stopped reading");
+    else if (shares_are_taken(link, link->session->now))
+        flush(link);
 }
 
 static void connect_now(uv_timer_t *timer) {
-    struct pool *pool = timer->data;
-    const struct upstream *upstream = pool->upstream;
-    struct conversation *talk = pool->talk = allocated(calloc(1, sizeof *talk));
-    talk->algo = upstream->algo;
-    talk->options = &upstream->options;
-    talk->endpoint = &upstream->endpoint;
-    talk->sink = pool->sink;
-    talk->dialect = pool->greetings.dialects[pool->habits->greeting];
-    talk->factor = &pool->habits->factor;
-    talk->random = pool->random;
-    talk->serial = ++pool->connections;
-    talk->plain = pool->plain || pool->habits->chokes_on_extras;
-    talk->modest = pool->modest || pool->habits->chokes_on_extranonce;
-    memcpy(talk->session, pool->session, sizeof talk->session);
+    struct stratum_link *link = timer->data;
+    const struct pool *pool = link->pool;
+    struct stratum_session *session = link->session = allocated(calloc(1, sizeof *session));
+    session->config = &link->config;
+    session->dialect = pool->dialects.dialects[pool->dialects.current];
+    session->serial = ++link->connections;
+    session->skip_extras = link->skip_extras || pool->chokes_on_extras;
+    session->skip_extranonce = link->skip_extranonce || pool->chokes_on_extranonce;
+    memcpy(session->resume_token, link->resume_token, sizeof session->resume_token);
 
-    pool->connected_at = seconds_now();
-    pool->greeting_ticks = 0;
-    pool->heard = pool->fruitless = false;
-    uv_timer_start(pool->tick, on_tick, TICK_MS, TICK_MS);
-    if (pool->redirect.port)
-        stream_open(&pool->stream, &pool->transfers, pool->redirect.host, pool->redirect.port);
+    link->connected_at = seconds_now();
+    link->greeting_ticks = 0;
+    link->heard = false;
+    uv_timer_start(link->tick, on_tick, TICK_MS, TICK_MS);
+    if (link->redirect.port)
+        stream_open(&link->stream, &link->transfers, link->redirect.host, link->redirect.port);
     else
-        stream_open(&pool->stream, &pool->transfers, talk->endpoint->host, talk->endpoint->port);
-    timer_set(pool->timer, on_silence, (double)upstream->options.timeout);
-    conversation_begin(talk);
-    flush(pool);
+        stream_open(&link->stream, &link->transfers, pool->endpoint.host, pool->endpoint.port);
+    timer_set(link->timer, on_silence, (double)link->config.timeout);
+    stratum_begin(session);
+    flush(link);
 }
 
-static void start(struct source *source, uv_loop_t *loop, struct sink *sink) {
-    struct pool *pool = (struct pool *)source;
-    pool->sink = sink;
-    transfers_open(&pool->transfers, loop, &pool->upstream->options, &pool->upstream->endpoint);
-    pool->timer = timer_new(loop, pool);
-    pool->tick = timer_new(loop, pool);
-    uv_random(NULL, NULL, &pool->random, sizeof pool->random, 0, NULL);
-    connect_now(pool->timer);
+/* The session's events. */
+
+static void on_job(void *pool, struct job *job, bool clean) {
+    pool_take_job(pool, job, clean, seconds_now());
 }
 
-static bool is_share(struct source *source, const struct job *job, const struct share *share) {
-    const struct pool *pool = (struct pool *)source;
-    return pool->talk ? conversation_wants(pool->talk, job, share) : meets_target(job, share);
+static void on_job_change(void *pool) { pool_note_job_change(pool); }
+
+static void on_verdict(void *pool, struct share_summary share, const char *rejection) {
+    pool_take_verdict(pool, share, rejection, seconds_now());
 }
 
-static void submit(struct source *source, const struct job *job, const struct share *share) {
-    struct pool *pool = (struct pool *)source;
-    if (pool->talk && job->connection_serial == pool->talk->serial)
-        conversation_submit(pool->talk, job, share, seconds_now());
-    else if (!held_add(&pool->held, job, share, seconds_now()))
-        pool->sink->write_off(pool->sink, SHARE_LOST, 1);
-    if (pool->talk)
-        send_shares(pool);
+/* The link's functions. */
+
+static struct stratum_session *session_of(struct link *base) {
+    return ((struct stratum_link *)base)->session;
 }
 
-static bool awaits_verdict(struct source *source) {
-    const struct pool *pool = (struct pool *)source;
-    return pool->talk && pool->talk->unanswered > 0;
+static bool is_share(struct link *base, const struct job *job, const struct nonce_result *hit) {
+    return session_of(base) ? stratum_wants(session_of(base), job, hit) : meets_target(job, hit);
 }
 
-static bool congested(struct source *source) {
-    const struct pool *pool = (struct pool *)source;
-    return pool->talk && conversation_congested(pool->talk, seconds_now());
+static void submit(struct link *base, const struct job *job, const struct nonce_result *share) {
+    struct stratum_link *link = (struct stratum_link *)base;
+    if (link->session && job->connection_serial == link->session->serial)
+        stratum_submit(link->session, job, share, seconds_now());
+    else if (!held_add(&link->held, job, share, seconds_now()))
+        count_write_off(link->config.stats, SHARE_LOST, 1);
+    if (link->session)
+        flush(link);
 }
 
-static void close_source(struct source *source) {
-    struct pool *pool = (struct pool *)source;
-    hang_up(pool);
-    held_abandon(&pool->held, pool->sink);
-    handle_free(pool->timer);
-    handle_free(pool->tick);
-    transfers_close(&pool->transfers);
+static bool awaits_verdict(struct link *base) {
+    return session_of(base) && session_of(base)->pending.open > 0;
 }
 
-struct source *pool_source_new(struct upstream *upstream) {
-    struct pool *pool = allocated(malloc(sizeof *pool));
-    *pool = (struct pool){
-        .source = {.start = start,
-                   .submit = submit,
-                   .close = close_source,
-                   .is_share = is_share,
-                   .awaits_verdict = awaits_verdict,
-                   .congested = congested},
-        .upstream = upstream,
-        .habits = &upstream->habits,
-        .stream = {.owner = pool, .on_data = on_data, .on_failure = on_stream_failure},
-        .greetings = greetings_for(upstream->algo, upstream->endpoint.dialect),
+static bool congested(struct link *base) {
+    return session_of(base) && stratum_congested(session_of(base), seconds_now());
+}
+
+static void close_link(struct link *base) {
+    struct stratum_link *link = (struct stratum_link *)base;
+    hang_up(link);
+    held_abandon(&link->held, link->config.stats);
+    handle_free(link->timer);
+    handle_free(link->tick);
+    transfers_close(&link->transfers);
+    free(link);
+}
+
+struct link *stratum_link_open(struct pool *pool, uv_loop_t *loop) {
+    struct stratum_link *link = allocated(malloc(sizeof *link));
+    *link = (struct stratum_link){
+        .link = {.close = close_link,
+                 .submit = submit,
+                 .is_share = is_share,
+                 .awaits_verdict = awaits_verdict,
+                 .congested = congested},
+        .pool = pool,
+        .config = {.algo = pool->algo,
+                   .family = pool->family,
+                   .options = &pool->policy->protocol,
+                   .host = pool->endpoint.host,
+                   .port = pool->endpoint.port,
+                   .user = pool->endpoint.user,
+                   .password = pool->endpoint.password,
+                   .scan_time = pool->config.scan_time,
+                   .timeout = pool->config.timeout,
+                   .factor = &pool->factor,
+                   .stats = pool_shares(pool),
+                   .owner = pool,
+                   .on_job = on_job,
+                   .on_job_change = on_job_change,
+                   .on_verdict = on_verdict},
+        .timer = timer_new(loop, link),
+        .tick = timer_new(loop, link),
+        .stream = {.owner = link, .on_data = on_data, .on_failure = on_stream_failure},
         .greeting_seconds = FIRST_GREETING_SECONDS,
     };
-    if (!pool->habits->greeting_is_chosen)
-        pool->habits->greeting = greeting_recall(&pool->greetings, &upstream->endpoint);
-    pool->habits->greeting_is_chosen = true;
-    return &pool->source;
+    uv_random(NULL, NULL, &link->config.random, sizeof link->config.random, 0, NULL);
+    transfers_open(&link->transfers, loop, &pool->endpoint);
+    connect_now(link->timer);
+    return &link->link;
 }

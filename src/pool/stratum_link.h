@@ -1,11 +1,9 @@
 #ifndef NADIR_POOL_STRATUM_LINK_H
 #define NADIR_POOL_STRATUM_LINK_H
 
-#include "src/job/source.h"
-#include "src/pool/upstream.h"
+#include "src/pool/pool.h"
 
-/* A Stratum pool as a source: it connects, and connects again. Release the result with free(),
- * which may follow its `close` at once. */
-struct source *pool_source_new(struct upstream *upstream);
+/* A link to a pool: it connects, runs a Stratum session, and connects again when that ends. */
+struct link *stratum_link_open(struct pool *pool, uv_loop_t *loop);
 
 #endif

@@ -1,51 +1,297 @@
-/* eth_getWork. The node builds the block, and pays the address that it was started with. */
+/* Ethereum Classic and the other chains of Ethash. Their pools speak one of two dialects, and their
+ * nodes eth_getWork. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "src/base/log.h"
 #include "src/job/target.h"
 #include "src/protocol/core/node_protocol.h"
 #include "src/protocol/parts/dag_job.h"
-#include "src/protocol/parts/eth_work.h"
+#include "src/protocol/parts/handshake.h"
+#include "src/protocol/parts/json_rpc.h"
+#include "src/protocol/parts/kawpow_stratum.h"
+
+/* NiceHash's EthereumStratum has a difficulty, a nonce prefix, and jobs without a height. */
+
+#define NICEHASH_NAME "EthereumStratum/1.0.0"
+
+enum notify_field { NOTIFY_ID, NOTIFY_SEED, NOTIFY_HEADER, NOTIFY_CLEAN };
+
+struct prefixed_job {
+    struct job job;
+    unsigned prefix_digits; /* as they were when the job came */
+};
+
+static void nicehash_greet(struct stratum_session *session) {
+    handshake_subscribe(session, NICEHASH_NAME);
+}
+
+/* A pool that does not repeat the name may be one that says yes to anything. Only a job tells. */
+static bool nicehash_read_subscription(struct stratum_session *session, const json_t *result) {
+    const char *protocol = text_at(json_array_get(result, 0), 2);
+    session->understood |= protocol && strcmp(protocol, NICEHASH_NAME) == 0;
+    return prefix_read_subscription(session, result);
+}
+
+static bool nicehash_take_job(struct stratum_session *session, json_t *params) {
+    const struct kawpow_state *state = session->state;
+    const json_t *clean = json_array_get(params, NOTIFY_CLEAN);
+    /* Pools that put a target there begin as this dialect does, and go on as KawPow's. */
+    if (json_is_string(clean) && !session->job) {
+        session->dialect = &heightless_kawpow_stratum;
+        return session->dialect->take_job(session, params);
+    }
+    if (json_is_string(clean))
+        return stratum_malformed(session, "mining.notify", "clean flag");
+    if (!text_at(params, NOTIFY_ID))
+        return stratum_malformed(session, "mining.notify", "job id");
+    struct job *job = job_new(session->config->algo, sizeof(struct prefixed_job));
+    if (!dag_job_read_header(job, json_array_get(params, NOTIFY_HEADER), &session->ending) ||
+        !dag_job_read_epoch(job, json_array_get(params, NOTIFY_SEED), NULL, 0, NEAR_THE_CHANGE,
+                            &session->ending)) {
+        job_release(job);
+        return false;
+    }
+    job->name = format_text("%s", text_at(params, NOTIFY_ID));
+    job->nonces = nonces_under(state->prefix, session->config->random);
+    ((struct prefixed_job *)job)->prefix_digits = state->prefix.digits;
+    stratum_set_targets(session, job, session->difficulty);
+    stratum_start_job(session, job, json_is_true(clean));
+    return true;
+}
+
+/* The nonce goes without its prefix. */
+static json_t *nicehash_write_share(const struct stratum_session *session, json_int_t id,
+                                    const struct job *job, const struct nonce_result *share) {
+    const struct dag_share_text text = dag_share_text(job, share);
+    const unsigned digits = ((const struct prefixed_job *)job)->prefix_digits;
+    return stratum_request(
+        id, "mining.submit",
+        json_pack("[s, s, s]", session->config->user, job->name, text.nonce + digits));
+}
+
+/* A new difficulty or prefix holds from the next job on. */
+static const struct pool_method nicehash_methods[] = {
+    {"mining.notify", stratum_on_notify},
+    {"mining.set_difficulty", stratum_on_difficulty},
+    {"mining.set_extranonce", prefix_on_set_extranonce},
+    {0},
+};
+
+static const struct dialect ethereum_stratum = {
+    .name = NICEHASH_NAME,
+    .greet = nicehash_greet,
+    .on_answer = handshake_on_answer,
+    .take_job = nicehash_take_job,
+    .write_share = nicehash_write_share,
+    .methods = nicehash_methods,
+    .state_bytes = sizeof(struct kawpow_state), /* since it may turn into that dialect */
+    .read_subscription = nicehash_read_subscription,
+    .schemes = {"ethstratum", "stratum2"},
+};
+
+/* Nodes and eth-proxy pools have eth_getWork and eth_submitWork in common. */
+
+enum work_field { WORK_HEADER, WORK_SEED, WORK_TARGET, WORK_HEIGHT };
+
+/* Ethereum's difficulty is 2^256 / target, the number of hashes that a solution costs. */
+#define DIFFICULTY_SCALE (0x1p48 / 0xffff)
+
+/* Reads [header, seed, target] and perhaps a height, or returns NULL. */
+static struct job *read_getwork(const struct algo *algo, json_t *work, uint64_t random,
+                                struct problem *problem) {
+    struct job *job = job_new(algo, sizeof *job);
+    job->nonces = nonces_under((struct nonce_prefix){0}, random);
+    job->difficulty_scale = DIFFICULTY_SCALE;
+    if (dag_job_read_header(job, json_array_get(work, WORK_HEADER), problem) &&
+        dag_read_target(job->target, json_array_get(work, WORK_TARGET), problem) &&
+        dag_job_read_epoch(job, json_array_get(work, WORK_SEED), json_array_get(work, WORK_HEIGHT),
+                           16, NEAR_THE_CHANGE, problem)) {
+        job->name = format_text("%s", text_at(work, WORK_HEADER));
+        return job;
+    }
+    job_release(job);
+    return NULL;
+}
+
+/* Returns the parameters of eth_submitWork. */
+static json_t *write_submitwork(const struct job *job, const struct nonce_result *share) {
+    const struct dag_share_text text = dag_share_text(job, share);
+    return json_pack("[s+, s+, s+]", "0x", text.nonce, "0x", text.header, "0x", text.mix);
+}
+
+/* eth-proxy is a login, and then those two calls over one connection. */
+
+struct polling {
+    json_t *last_work;
+    bool asked; /* and has had no answer yet */
+    bool pool_pushes, refusal_logged;
+    int64_t quiet_ticks;
+};
+
+static void proxy_free_state(void *state) { json_decref(((struct polling *)state)->last_work); }
+
+/* In WALLET.WORKER the worker travels beside the parameters. A login with a slash or an e-mail
+ * address, such as Nanopool's WALLET/WORKER/EMAIL, is for the pool to take apart. */
+static size_t wallet_length(const char *user) {
+    return strpbrk(user, "/@") ? strlen(user) : strcspn(user, ".");
+}
+
+static json_t *with_worker(const struct stratum_session *session, json_t *request) {
+    const char *dot = session->config->user + wallet_length(session->config->user);
+    if (*dot)
+        json_object_set_new(request, "worker", json_string(dot + 1));
+    return request;
+}
+
+static void proxy_greet(struct stratum_session *session) {
+    const char *user = session->config->user;
+    json_t *login = json_pack("[s%, s]", user, wallet_length(user), session->config->password);
+    stratum_send(session,
+                 with_worker(session, stratum_request(LOGIN_ID, "eth_submitLogin", login)));
+}
+
+static void ask_for_work(struct stratum_session *session) {
+    struct polling *polling = session->state;
+    polling->asked = true;
+    polling->quiet_ticks = 0;
+    stratum_send(session, stratum_request(AFTER_LOGIN_ID, "eth_getWork", json_array()));
+}
+
+/* Not every pool pushes its jobs, so one is asked at each tick until it has shown that it does. */
+static void proxy_tick(struct stratum_session *session) {
+    struct polling *polling = session->state;
+    const bool overdue =
+        ++polling->quiet_ticks >= session->config->scan_time * STRATUM_TICKS_PER_SECOND;
+    if (session->authorized && (overdue || !(polling->asked || polling->pool_pushes)))
+        ask_for_work(session);
+}
+
+static bool proxy_take_job(struct stratum_session *session, json_t *work) {
+    struct polling *polling = session->state;
+    const bool is_new = !json_equal(work, polling->last_work);
+    /* Ids tell nothing here: some pools answer with id 0, and some push with the last one. */
+    polling->pool_pushes |= is_new && !polling->asked;
+    polling->asked = polling->refusal_logged = false;
+    polling->quiet_ticks = 0;
+    if (!is_new)
+        return true;
+    struct job *job =
+        read_getwork(session->config->algo, work, session->config->random, &session->ending);
+    if (!job)
+        return false;
+    json_decref(polling->last_work);
+    polling->last_work = json_incref(work);
+    stratum_note_difficulty(session, job_difficulty(job, job->target));
+    /* With no clean flag, only another height says that earlier jobs have ended. */
+    stratum_start_job(session, job, job->height != session->tip.height);
+    return true;
+}
+
+/* A pool may have no work for a while, as when its node is syncing. */
+static void on_no_work(struct stratum_session *session, const json_t *answer) {
+    struct polling *polling = session->state;
+    const char *refusal = refusal_in(answer);
+    if (!polling->refusal_logged)
+        log_line(LOG_WARNING, "No work from the pool: %s",
+                 refusal && *refusal ? refusal : "no reason given");
+    polling->refusal_logged = true;
+    polling->asked = false;
+}
+
+static bool proxy_on_answer(struct stratum_session *session, json_t *answer) {
+    json_t *result = json_object_get(answer, "result");
+    if (json_is_array(result))
+        return stratum_offer_job(session, result);
+    if (id_of(answer) == LOGIN_ID && !session->authorized) {
+        if (!stratum_take_login(session, login_refusal_in(answer)))
+            return false;
+        session->understood = true;
+        ask_for_work(session);
+    } else if (id_of(answer) == AFTER_LOGIN_ID) {
+        on_no_work(session, answer);
+    } else {
+        stratum_take_verdict(session, id_of(answer), refusal_in(answer));
+    }
+    return true;
+}
+
+static json_t *proxy_write_share(const struct stratum_session *session, json_int_t id,
+                                 const struct job *job, const struct nonce_result *share) {
+    return with_worker(session,
+                       stratum_request(id, "eth_submitWork", write_submitwork(job, share)));
+}
+
+static const struct dialect eth_proxy = {
+    .name = "eth-proxy",
+    .greet = proxy_greet,
+    .on_answer = proxy_on_answer,
+    .take_job = proxy_take_job,
+    .write_share = proxy_write_share,
+    .state_bytes = sizeof(struct polling),
+    .free_state = proxy_free_state,
+    .tick = proxy_tick,
+    .schemes = {"ethproxy", "stratum1"},
+    /* Its pools may count a mining.subscribe towards a ban. */
+    .harmless_request = "{\"id\":1,\"method\":\"eth_getWork\",\"params\":[]}",
+};
+
+/* A node builds the block itself, and pays the address that it was started with. */
 
 enum { NO_WORK_YET = -32000 };
-/* Work this much easier than the chain's blocks is a pool's, as on open-ethereum-pool's HTTP port.
- */
+/* Work this much easier than a block is a pool's, as on open-ethereum-pool's HTTP port. */
 #define LEAST_SHARES_PER_BLOCK 16.0
 
-static struct job *read_job(const struct solo_setting *setting, json_t *work,
-                            struct work_fault *fault) {
-    struct job *job = eth_work_read_job(setting->algo, work, setting->random, &fault->problem);
-    if (!job)
-        return NULL;
-    if (setting->block_work * target_chance(job->target) >= LEAST_SHARES_PER_BLOCK)
-        target_from_chance(1 / setting->block_work, job->block_target);
-    else
-        job_set_block_target(job, job->target);
-    return job;
-}
-
-static json_t *write_block(const struct algo *algo, const struct job *job,
-                           const struct share *share) {
-    (void)algo;
-    return eth_work_write_share(job, share);
-}
-
-/* The node says false to the second copy of a block that it took. */
-static enum verdict judge(const struct rpc_reply *reply, bool is_repeat) {
-    if (json_is_true(reply->result))
-        return VERDICT_ACCEPTED;
-    if (reply->result ? json_is_null(reply->result) : !error_is_verdict(reply))
-        return VERDICT_NONE;
-    return is_repeat ? VERDICT_LIKELY_REJECTED : VERDICT_REJECTED;
-}
+struct ethereum_node {
+    double block_work; /* the hashes that a block costs; 0 if unknown */
+};
 
 static struct rpc_request ask_for_block(json_t *number) {
     return (struct rpc_request){"eth_getBlockByNumber", json_pack("[o, b]", number, false)};
 }
 
+static struct rpc_request ask_network(void) { return ask_for_block(json_string("latest")); }
+
+static bool read_network(struct node_session *session, const json_t *block) {
+    struct ethereum_node *node = session->state;
+    const char *difficulty = text_of(block, "difficulty");
+    node->block_work = difficulty ? strtod(difficulty, NULL) : 0; /* which reads 0x too */
+    return true;
+}
+
+static struct node_step read_work(struct node_session *session, json_t *work) {
+    const struct ethereum_node *node = session->state;
+    struct job *job = read_getwork(session->algo, work, session->random, &session->problem);
+    if (!job)
+        return step_with_job(NULL);
+    job->is_from_http_pool =
+        node->block_work * target_chance(job->target) >= LEAST_SHARES_PER_BLOCK;
+    if (job->is_from_http_pool)
+        target_from_chance(1 / node->block_work, job->block_target);
+    else
+        memcpy(job->block_target, job->target, NADIR_HASH_BYTES);
+    return step_with_job(job);
+}
+
+static const char *explain_error(const struct node_session *session,
+                                 const struct rpc_reply *reply) {
+    if (!node_lacks_method(session, reply))
+        return NULL;
+    return "The node has no eth_getWork; check -a, and that the node serves the eth API and mines";
+}
+
+/* The node says false to the second copy of a block that it took. */
+static enum verdict judge(const struct rpc_reply *reply, enum block_copy copy) {
+    if (json_is_true(reply->result))
+        return VERDICT_ACCEPTED;
+    if (reply->result ? json_is_null(reply->result) : !rpc_blames_request(reply))
+        return VERDICT_NONE;
+    return copy == FIRST_COPY ? VERDICT_REJECTED : VERDICT_LIKELY_REJECTED;
+}
+
 static struct rpc_request inquire(struct inquiry *inquiry, const json_t *block) {
-    if (inquiry->step == 0)
+    if (inquiry->calls == 0)
         return ask_for_block(inquiry->height ? json_sprintf("0x%" PRIx64, inquiry->height)
                                              : json_string("latest"));
     const char *theirs = digits_of(json_object_get(block, "nonce"));
@@ -54,35 +300,28 @@ static struct rpc_request inquire(struct inquiry *inquiry, const json_t *block) 
     return (struct rpc_request){0};
 }
 
-static struct rpc_request survey(void) { return ask_for_block(json_string("latest")); }
-
-static bool read_survey(struct solo_setting *setting, const json_t *block,
-                        struct problem *problem) {
-    (void)problem;
-    const char *difficulty = json_string_value(json_object_get(block, "difficulty"));
-    setting->block_work = difficulty ? strtod(difficulty, NULL) : 0; /* which reads 0x too */
-    return true;
-}
-
-static const char *explain_absence(const struct options *options) {
-    (void)options;
-    return "The node has no eth_getWork; check -a, and that the node serves the eth API and mines";
-}
-
-const struct solo_mode ethereum_mode = {
+static const struct node_protocol eth_getwork = {
+    .encoding = &json_rpc_2,
     .work_method = "eth_getWork",
     .submit_method = "eth_submitWork",
     .payee = "the node's etherbase, or on a pool to the wallet in the URL",
     .access_setting = "--http.vhosts",
-    .read_job = read_job,
-    .write_block = write_block,
+    .state_bytes = sizeof(struct ethereum_node),
+    .ask_network = ask_network,
+    .read_network = read_network,
+    .read_work = read_work,
+    .explain_error = explain_error,
+    .write_block = write_submitwork,
     .judge = judge,
-    .explain_absence = explain_absence,
-    .survey = survey,
-    .read_survey = read_survey,
     .inquire = inquire,
-    .rpc_version = "2.0",
     .no_work_code = NO_WORK_YET,
     .polls_often = true,
     .may_be_pool = true,
+};
+
+const struct family ethereum_family = {
+    .name = "ethereum",
+    .header = DAG_HEADER,
+    .dialects = {&ethereum_stratum, &eth_proxy},
+    .node = &eth_getwork,
 };

@@ -1,50 +1,51 @@
-/* The getblocktemplate of Ravencoin and Firo, which adds the header hash of a block that the node
- * has built, and pprpcsb, which completes that block. Ravencoin's block pays its -miningaddress,
- * and Firo's the address in the request. */
+/* Ravencoin, Firo and the other chains of ProgPoW. Their getblocktemplate adds the header hash of a
+ * block that the node has built, and pprpcsb completes that block. Ravencoin's block pays the
+ * node's -miningaddress, and Firo's the address in the request. */
 #include <inttypes.h>
 #include <string.h>
 
+#include "src/base/text.h"
 #include "src/protocol/parts/bitcoin_rpc.h"
 #include "src/protocol/parts/dag_job.h"
+#include "src/protocol/parts/json_rpc.h"
+#include "src/protocol/parts/kawpow_stratum.h"
 
 enum submit_field { SUBMIT_HEADER, SUBMIT_MIX, SUBMIT_NONCE };
 
-/* The relatives of KawPow have epochs of other lengths, which is all that tells their work apart.
- */
-static bool has_our_epoch(const struct algo *algo, const json_t *template, uint64_t height,
-                          struct work_fault *fault) {
+/* Only the length of their epochs tells the work of KawPow's relatives apart. */
+static bool has_our_epoch(const struct job *job, const json_t *template, struct problem *problem) {
+    const struct nadir_algo *module = &job->algo->module;
     const json_t *given = json_object_get(template, "pprpcepoch");
-    if (!json_is_integer(given) || !algo->module.epoch_of_height)
+    if (!json_is_integer(given) || !module->epoch_of_height)
         return true;
-    const uint32_t ours = algo->module.epoch_of_height(height);
-    fault->is_beyond_nadir = json_integer_value(given) != ours;
-    return !fault->is_beyond_nadir ||
-           fail(&fault->problem,
+    const uint32_t ours = module->epoch_of_height(job->height);
+    return json_integer_value(given) == ours ||
+           fail(problem,
                 "the node's epoch at height %" PRIu64 " is %lld, and that of %s is %u; check -a",
-                height, json_integer_value(given), algo->module.name, ours);
+                job->height, json_integer_value(given), module->name, ours);
 }
 
-static struct job *read_job(const struct solo_setting *setting, json_t *template,
-                            struct work_fault *fault) {
-    struct problem *problem = &fault->problem;
+static struct node_step read_work(struct node_session *session, json_t *template) {
+    struct problem *problem = &session->problem;
     json_t *header = json_object_get(template, "pprpcheader");
     if (!header) {
         fail(problem, "the template has no 'pprpcheader'; %s",
-             setting->address ? "check -a" : "start the node with -miningaddress");
-        return NULL;
+             session->address ? "check -a" : "start the node with -miningaddress");
+        return step_with_job(NULL);
     }
-    struct job *job = dag_job_new(setting->algo, (struct nonce_prefix){0}, setting->random);
-    if (!dag_job_read_header(job, header, problem) ||
-        !dag_job_read_target(job, json_object_get(template, "target"), problem) ||
-        !dag_job_read_height(job, setting->algo, json_object_get(template, "height"), 10,
-                             problem) ||
-        !has_our_epoch(setting->algo, template, job->height, fault)) {
-        job_free(job);
-        return NULL;
+    struct job *job = job_new(session->algo, sizeof *job);
+    const bool is_whole =
+        dag_job_read_header(job, header, problem) &&
+        dag_read_target(job->target, json_object_get(template, "target"), problem) &&
+        dag_job_read_height(job, json_object_get(template, "height"), 10, problem);
+    if (!is_whole || !has_our_epoch(job, template, problem)) {
+        job_release(job);
+        return (struct node_step){.kind = is_whole ? STEP_CANNOT_BUILD : STEP_BAD_WORK};
     }
-    job_set_block_target(job, job->target);
-    job->origin = json_incref(header);
-    return job;
+    job->name = format_text("%s", json_string_value(header));
+    job->nonces = nonces_under((struct nonce_prefix){0}, session->random);
+    memcpy(job->block_target, job->target, NADIR_HASH_BYTES);
+    return step_with_job(job);
 }
 
 /* Without the address Firo gives a header, but keeps no block for it. */
@@ -52,39 +53,37 @@ static json_t *request_paying(const char *address) {
     return address ? json_pack("[{}, s]", address) : json_array();
 }
 
-static json_t *request(const struct solo_setting *setting, json_t *longpoll_id) {
-    (void)longpoll_id;
-    return request_paying(setting->address);
+static json_t *work_params(const struct node_session *session, json_t *long_poll_id) {
+    (void)long_poll_id;
+    return request_paying(session->address);
 }
 
 /* The node looks the header up as text, so it goes back as it came. Firo reads a nonce without "0x"
  * as decimal. */
-static json_t *write_block(const struct algo *algo, const struct job *job,
-                           const struct share *share) {
-    (void)algo;
+static json_t *write_block(const struct job *job, const struct nonce_result *share) {
     const struct dag_share_text text = dag_share_text(job, share);
-    return json_pack("[O, s, s+]", job->origin, text.mix, "0x", text.nonce);
+    return json_pack("[s, s, s+]", job->name, text.mix, "0x", text.nonce);
 }
 
 /* Firo says "duplicate" of a block that it has just taken, and of one that it refused. Both nodes
  * forget the header of a block that they took, and so do not know its second copy. */
-static enum verdict judge(const struct rpc_reply *reply, bool is_repeat) {
+static enum verdict judge(const struct rpc_reply *reply, enum block_copy copy) {
     const char *word = json_string_value(reply->result);
     if (json_is_true(reply->result))
         return VERDICT_ACCEPTED;
     if (json_is_null(reply->result) || (word && strcmp(word, "duplicate") == 0))
         return VERDICT_LIKELY_ACCEPTED;
-    if (!reply->result && !error_is_verdict(reply))
+    if (reply->result ? is_still_checking(reply, copy) : !rpc_blames_request(reply))
         return VERDICT_NONE;
-    return is_repeat ? VERDICT_LIKELY_REJECTED : VERDICT_REJECTED;
+    return copy == FIRST_COPY ? VERDICT_REJECTED : VERDICT_LIKELY_REJECTED;
 }
 
 /* The next template tells whether the chain has grown, and the block there whether by ours. */
 static struct rpc_request inquire(struct inquiry *inquiry, const json_t *result) {
     const json_t *next_height = json_object_get(result, "height");
-    const char *theirs = json_string_value(json_object_get(result, "mixhash"));
-    const char *ours = json_string_value(json_array_get(inquiry->submitted, SUBMIT_MIX));
-    switch (inquiry->step) {
+    const char *theirs = text_of(result, "mixhash");
+    const char *ours = text_at(inquiry->submitted, SUBMIT_MIX);
+    switch (inquiry->calls) {
     case 0:
         return (struct rpc_request){"getblocktemplate", request_paying(inquiry->address)};
     case 1:
@@ -104,18 +103,33 @@ static struct rpc_request inquire(struct inquiry *inquiry, const json_t *result)
     return (struct rpc_request){0};
 }
 
-static const char *explain_absence(const struct options *options) {
-    (void)options;
+static const char *explain_error(const struct node_session *session,
+                                 const struct rpc_reply *reply) {
+    if (!node_lacks_method(session, reply))
+        return NULL;
     return "The node has no getblocktemplate; check -a and the node's port";
 }
 
-/* No long poll: another miner's call can make the node forget our header, and would not end it. */
-#define PROGPOW_MODE                                                                               \
-    .work_method = "getblocktemplate", .submit_method = "pprpcsb", .access_setting = "rpcallowip", \
-    .read_job = read_job, .write_block = write_block, .judge = judge,                              \
-    .explain_absence = explain_absence, .survey = mining_info_request,                             \
-    .read_survey = mining_info_read_fixed, .request = request, .inquire = inquire,                 \
+/* There is no long poll: another miner's call can make the node forget our header, and that would
+ * not end the poll. */
+#define PROGPOW_NODE                                                                               \
+    .encoding = &json_rpc_1, .work_method = "getblocktemplate", .submit_method = "pprpcsb",        \
+    .access_setting = "rpcallowip", .state_bytes = sizeof(struct bitcoin_node),                    \
+    .ask_network = mining_info_ask, .read_network = mining_info_read, .work_params = work_params,  \
+    .read_work = read_work, .explain_error = explain_error, .write_block = write_block,            \
+    .judge = judge, .prepare = check_address, .free_state = bitcoin_node_free, .inquire = inquire, \
     .polls_often = true
 
-const struct solo_mode ravencoin_mode = {PROGPOW_MODE, .payee = "the node's -miningaddress"};
-const struct solo_mode firo_mode = {PROGPOW_MODE, .address_use = ADDRESS_IN_REQUEST};
+const struct family ravencoin_family = {
+    .name = "kawpow",
+    .header = DAG_HEADER,
+    .dialects = {&kawpow_stratum},
+    .node = &(const struct node_protocol){PROGPOW_NODE, .payee = "the node's -miningaddress"},
+};
+
+const struct family firo_family = {
+    .name = "firo",
+    .header = DAG_HEADER,
+    .dialects = {&kawpow_stratum},
+    .node = &(const struct node_protocol){PROGPOW_NODE},
+};

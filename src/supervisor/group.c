@@ -1,154 +1,186 @@
 #include "src/supervisor/group.h"
 
 #include <inttypes.h>
+#include <string.h>
 
+#include "compat/clock.h"
+#include "src/base/invariant.h"
 #include "src/base/log.h"
-#include "src/supervisor/state.h"
 
-static void log_verdict(const struct supervisor *supervisor, struct share_summary share,
-                        const char *rejection) {
-    const struct share_counts *shares = &supervisor->board->shares;
-    const uint64_t judged = shares->accepted + shares->rejected;
+static double hashrate(struct sink *sink) {
+    const struct group *group = (struct group *)sink;
+    double rate = 0;
+    for (unsigned i = 0; i < group->worker_count; i++)
+        rate += meter_recent_rate(group->meters[i], seconds_now());
+    return rate;
+}
+
+static bool is_same_algo(const struct algo *a, const struct algo *b) {
+    return strcmp(a->module.name, b->module.name) == 0 && strcmp(a->path, b->path) == 0;
+}
+
+static void on_job(struct sink *sink, struct job *job, bool clean) {
+    struct group *group = (struct group *)sink;
+    if (!is_same_algo(job->algo, group->algo)) {
+        dispatcher_drop_jobs(&group->dispatcher);
+        group->algo = job->algo;
+        group->averages_since = 0;
+    }
+    group->pool = job->pool;
+    group->link_serial = job->link_serial;
+    if (clean)
+        dispatcher_withdraw(&group->dispatcher, JOB_ENDED);
+    dispatcher_add(&group->dispatcher, job);
+}
+
+static void on_job_change(struct sink *sink) {
+    dispatcher_cancel(&((struct group *)sink)->dispatcher);
+}
+
+static void on_withdrawal(struct sink *sink, enum job_state state) {
+    dispatcher_withdraw(&((struct group *)sink)->dispatcher, state);
+}
+
+static void log_verdict(struct group *group, struct share_summary share, const char *rejection) {
+    const struct share_stats total = share_table_total(&group->shares);
+    const uint64_t judged = total.accepted + total.rejected;
     char cheer[48] = "(yes!)";
     if (rejection)
         snprintf(cheer, sizeof cheer, "(booooo)");
     else if (share.solves_block)
-        snprintf(cheer, sizeof cheer, "(yay!!!) solved: %" PRIu64, shares->solved);
+        snprintf(cheer, sizeof cheer, "(yay!!!) solved: %" PRIu64, total.solved);
     char measure[128];
-    if (supervisor->options->hide_diff)
-        snprintf(measure, sizeof measure, "%.2f%%",
-                 100 * (double)shares->accepted / (double)judged);
+    if (group->options.hide_diff)
+        snprintf(measure, sizeof measure, "%.2f%%", 100 * (double)total.accepted / (double)judged);
     else
         snprintf(measure, sizeof measure, "diff %.3f", share.difficulty);
     log_line(rejection ? LOG_WARNING : LOG_SUCCESS, "accepted: %" PRIu64 "/%" PRIu64 " (%s), %s %s",
-             shares->accepted, judged, measure,
-             format_rate(scoreboard_rate(supervisor->board)).text, cheer);
+             total.accepted, judged, measure, format_rate(hashrate(&group->sink)).text, cheer);
     if (rejection && *rejection)
         log_line(LOG_WARNING, "reject reason: %s", rejection);
 }
 
-static void on_job(struct sink *sink, struct job *job, bool clean) {
-    struct supervisor *supervisor = (struct supervisor *)sink;
-    struct dispatcher *dispatcher = &supervisor->dispatcher;
-    if (job->source_serial != supervisor->intake.source_serial)
-        crew_retry_small_cards(supervisor);
-    supervisor->intake.source_serial = job->source_serial;
-    if (clean)
-        dispatcher_retire_jobs(dispatcher, false);
-    dispatcher_add(dispatcher, job);
-}
-
-static void on_retarget(struct sink *sink, const struct job *job) {
-    dispatcher_retarget(&((struct supervisor *)sink)->dispatcher, job);
-}
-
-static void on_idle(struct sink *sink) {
-    dispatcher_retire_jobs(&((struct supervisor *)sink)->dispatcher, false);
-}
-
-static void on_suspend(struct sink *sink) {
-    dispatcher_retire_jobs(&((struct supervisor *)sink)->dispatcher, true);
-}
-
-static void on_write_off(struct sink *sink, enum write_off kind, uint64_t shares) {
-    count_write_off(&((struct supervisor *)sink)->board->shares, kind, shares);
-}
-
-static bool at_shares_limit(const struct supervisor *supervisor) {
-    const struct share_counts *shares = &supervisor->board->shares;
-    const uint64_t limit = (uint64_t)supervisor->options->shares_limit;
-    return limit > 0 && shares->accepted + shares->rejected == limit;
+static bool is_at_shares_limit(const struct group *group) {
+    const struct share_stats total = share_table_total(&group->shares);
+    const uint64_t limit = (uint64_t)group->source->limits.shares;
+    return limit > 0 && total.accepted + total.rejected == limit;
 }
 
 static void on_verdict(struct sink *sink, struct share_summary share, const char *rejection) {
-    struct supervisor *supervisor = (struct supervisor *)sink;
-    if (at_shares_limit(supervisor)) { /* the run ended there */
-        on_write_off(sink, SHARE_UNANSWERED, 1);
+    struct group *group = (struct group *)sink;
+    struct share_stats *stats = &group->shares.of_pool[share.pool];
+    if (is_at_shares_limit(group)) { /* the run ended with an earlier verdict */
+        count_write_off(stats, SHARE_UNANSWERED, 1);
         return;
     }
-    count_verdict(&supervisor->board->shares, share, !rejection);
-    log_verdict(supervisor, share, rejection);
-    if (at_shares_limit(supervisor)) {
+    count_verdict(stats, share, !rejection);
+    log_verdict(group, share, rejection);
+    if (is_at_shares_limit(group)) {
         log_line(LOG_INFO, "Mining shares limit reached, exiting");
-        supervisor_stop(supervisor, STATUS_OK);
+        run_stop(group->run, STATUS_OK);
     }
-}
-
-static void on_use_algo(struct sink *sink, const struct algo *algo) {
-    supervisor_use_algo((struct supervisor *)sink, algo);
 }
 
 static void on_stop(struct sink *sink, enum status status) {
-    supervisor_stop((struct supervisor *)sink, status);
+    run_stop(((struct group *)sink)->run, status);
 }
 
-static double on_hashrate(struct sink *sink) {
-    return scoreboard_rate(((struct supervisor *)sink)->board);
-}
-
-static bool expects_shares(struct sink *sink, uint64_t source_serial) {
-    const struct past_job *past = ((struct supervisor *)sink)->dispatcher.past;
-    for (size_t i = 0; i < PAST_JOBS && past[i].job; i++)
-        if (past[i].suspended && past[i].job->source_serial == source_serial)
+static bool expects_shares(struct sink *sink, uint64_t link_serial) {
+    const struct dispatcher *dispatcher = &((struct group *)sink)->dispatcher;
+    for (size_t i = 0; i < dispatcher->count; i++)
+        if (dispatcher->jobs[i].state == JOB_SUSPENDED &&
+            dispatcher->jobs[i].job->link_serial == link_serial)
             return true;
     return false;
 }
 
-void sink_open(struct supervisor *supervisor) {
-    supervisor->intake.sink = (struct sink){.job = on_job,
-                                            .retarget = on_retarget,
-                                            .idle = on_idle,
-                                            .verdict = on_verdict,
-                                            .stop = on_stop,
-                                            .hashrate = on_hashrate,
-                                            .expects_shares = expects_shares,
-                                            .suspend = on_suspend,
-                                            .write_off = on_write_off,
-                                            .use_algo = on_use_algo};
+void group_init(struct group *group, struct source *source, const struct algo *algo,
+                struct group_options options, struct run_state *run) {
+    group->sink = (struct sink){.job = on_job,
+                                .job_changed = on_job_change,
+                                .withdraw_jobs = on_withdrawal,
+                                .verdict = on_verdict,
+                                .stop = on_stop,
+                                .hashrate = hashrate,
+                                .expects_shares = expects_shares,
+                                .shares = &group->shares};
+    group->source = source;
+    group->algo = algo;
+    group->options = options;
+    group->run = run;
 }
 
-static bool is_wanted(struct supervisor *supervisor, const struct job *job,
-                      const struct share *share) {
-    struct source *source = supervisor->source;
-    if (supervisor->phase == STOPPING) /* too late for a verdict, but a block can still be saved */
-        return job && summarize_share(job, share).solves_block;
-    if (!job)
+void group_add_worker(struct group *group, const struct meter *meter) {
+    INVARIANT(group->worker_count < MAX_DEVICES);
+    group->meters[group->worker_count++] = meter;
+}
+
+void group_close(struct group *group) {
+    if (group->source->close)
+        group->source->close(group->source);
+    dispatcher_drop_jobs(&group->dispatcher);
+}
+
+static bool is_share(struct group *group, const struct issued_job *issued,
+                     const struct nonce_result *hit) {
+    struct source *source = group->source;
+    if (group->run->phase == RUN_STOPPING) /* too late for a verdict, but a block can be saved */
+        return issued && solves_block(issued->job, hit);
+    if (!issued)
         return true;
-    return source->is_share ? source->is_share(source, job, share) : meets_target(job, share);
+    return source->is_share ? source->is_share(source, issued->job, hit)
+                            : meets_target(issued->job, hit);
 }
 
-bool sink_share(struct supervisor *supervisor, const struct share *share) {
-    struct source *source = supervisor->source;
-    const struct past_job *past = dispatcher_find_past(&supervisor->dispatcher, share->job_id);
-    const struct job *job =
-        past ? past->job : dispatcher_find(&supervisor->dispatcher, share->job_id);
-    if (!is_wanted(supervisor, job, share))
+bool group_take_share(struct group *group, const struct nonce_result *hit) {
+    const struct issued_job *issued = dispatcher_find(&group->dispatcher, hit->job_id);
+    if (!is_share(group, issued, hit))
         return false;
-    count_found(&supervisor->board->shares);
-    if (job && (!past || past->suspended || supervisor->options->submit_stale)) {
-        source->submit(source, job, share);
-        sink_pace_workers(supervisor);
-        return true;
+    struct share_stats *stats = &group->shares.of_pool[issued ? issued->job->pool : group->pool];
+    count_found(stats);
+    if (issued && (issued->state != JOB_ENDED || group->options.submit_stale)) {
+        struct job *job = job_hold(issued->job); /* the source may withdraw it meanwhile */
+        group->source->submit(group->source, job, hit);
+        job_release(job);
+    } else {
+        log_line(LOG_DEBUG, "a share was found after its job had ended");
+        count_write_off(stats, SHARE_STALE, 1);
     }
-    log_line(LOG_DEBUG, "a share was found after its job had ended");
-    count_write_off(&supervisor->board->shares, SHARE_STALE, 1);
-    if (source->missed)
-        source->missed(source, job);
     return true;
 }
 
-void sink_pace_workers(struct supervisor *supervisor) {
-    struct source *source = supervisor->source;
-    const bool congested = source->congested && source->congested(source);
-    FOR_EACH_WORKER (worker, supervisor)
-        child_pause(&worker->process, congested);
+void group_take_batch(struct group *group, const struct finished_batch *batch, double now) {
+    if (group->hashing_since == 0)
+        group->hashing_since = now;
+    if (group->averages_since == 0) {
+        group->averages_since = now - batch->seconds;
+        group->shares_before_averages = share_table_total(&group->shares);
+    }
+    if (group->source->searched)
+        group->source->searched(group->source, batch);
 }
 
-void sink_tick(struct supervisor *supervisor, double now) {
-    const int64_t time_limit = supervisor->options->time_limit;
-    const double since = supervisor->hashing_since;
-    if (time_limit > 0 && since > 0 && now - since >= (double)time_limit) {
-        log_line(LOG_INFO, "Mining timeout of %" PRId64 "s reached, exiting", time_limit);
-        supervisor_drain(supervisor);
+void group_note_exhaustion(struct group *group) {
+    const struct issued_job *current = dispatcher_current(&group->dispatcher);
+    if (!current || current->id == group->exhausted_job_id)
+        return;
+    group->exhausted_job_id = current->id;
+    if (group->source->exhausted)
+        group->source->exhausted(group->source);
+}
+
+bool group_is_congested(const struct group *group) {
+    return group->source->congested && group->source->congested(group->source);
+}
+
+void group_tick(struct group *group, double now, double elapsed) {
+    if (!dispatcher_current(&group->dispatcher))
+        group->idle_seconds += elapsed;
+    const int64_t limit = group->source->limits.seconds;
+    if (group->run->phase == RUN_MINING && limit > 0 && group->hashing_since > 0 &&
+        now - group->hashing_since >= (double)limit) {
+        log_line(LOG_INFO, "Mining timeout of %" PRId64 "s reached, exiting", limit);
+        run_drain(group->run);
+        dispatcher_cancel(&group->dispatcher);
     }
 }

@@ -1,10 +1,28 @@
-/* Acting on the cards' sensors: --max-temp and --resume-temp. */
+/* Acts on one card's sensors: --max-temp and --resume-temp. */
 #ifndef NADIR_SUPERVISOR_HEAT_H
 #define NADIR_SUPERVISOR_HEAT_H
 
-struct supervisor;
+#include "compat/sensors.h"
+#include "src/base/throttle.h"
+#include "src/devices/plan.h"
 
-/* Takes the latest readings, and sets which workers are cooling. */
-void heat_tick(struct supervisor *supervisor);
+/* In degrees Celsius; 0 if not given. */
+struct heat_limits {
+    double max, resume;
+};
+
+struct heat {
+    struct sensor_reading sensors;
+    bool cooling; /* the card is to get no work: it is too hot, or its temperature is unknown */
+    bool too_hot, told_of_lost_sensors;
+    struct throttle sensor_lines;
+};
+
+void heat_update(struct heat *heat, const struct device *device, struct heat_limits limits,
+                 struct sensor_reading reading);
+
+/* Logs why there are no sensors at all, and returns whether the device may mine without them. */
+bool heat_allows_no_sensors(const struct device *device, struct heat_limits limits,
+                            const char *why);
 
 #endif

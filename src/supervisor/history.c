@@ -1,63 +1,47 @@
 #include "src/supervisor/history.h"
 
-#include "src/supervisor/state.h"
+#include <time.h>
 
 #define SCAN_SECONDS 1.0
 
-static unsigned current_pool(struct supervisor *supervisor) {
-    struct source *source = supervisor->source;
-    struct pool_status pools[MAX_POOLS];
-    unsigned current = 0;
-    if (source->report)
-        source->report(source, pools, MAX_POOLS, &current);
-    return current;
-}
-
-static void close_scan(struct worker *worker, struct open_scan *scan, double now) {
-    struct history *history = &worker->supervisor->history;
+static void close_scan(struct history *history, struct open_scan *scan, uint64_t found,
+                       double now) {
     struct scan_record *record = &scan->record;
     record->id = history->scan_count + 1;
     record->rate = now > scan->began ? (double)record->hashes / (now - scan->began) : 0;
-    record->found = worker->status.found - scan->found_before;
+    record->found = found - scan->found_before;
     record->time = time(NULL);
     history->scans[history->scan_count++ % RECENT_SCANS] = *record;
-    *scan = (struct open_scan){.found_before = worker->status.found};
+    *scan = (struct open_scan){.found_before = found};
 }
 
-void history_add_batch(struct worker *worker, const struct report *report, double now) {
-    struct supervisor *supervisor = worker->supervisor;
-    const struct job *job = supervisor->dispatcher.jobs[0];
-    if (!job || report->generation != supervisor->dispatcher.generation)
-        return;
-    const unsigned index = (unsigned)(worker - supervisor->workers);
-    struct open_scan *scan = &supervisor->history.open[index];
-    const double began = now - report->batch.seconds;
-    if (scan->record.hashes > 0 && scan->record.job_id != job->id)
-        close_scan(worker, scan, began);
+void history_add_batch(struct history *history, unsigned worker, uint64_t found,
+                       const struct issued_job *issued, const struct finished_batch *batch,
+                       double now) {
+    const struct job *job = issued->job;
+    struct open_scan *scan = &history->open[worker];
+    const double began = now - batch->seconds;
+    if (scan->record.hashes > 0 && scan->record.job_id != issued->id)
+        close_scan(history, scan, found, began);
     if (scan->record.hashes == 0) {
         scan->began = began;
-        scan->record = (struct scan_record){.worker = index,
-                                            .pool = current_pool(supervisor),
-                                            .job_id = job->id,
+        scan->record = (struct scan_record){.worker = worker,
+                                            .pool = job->pool,
+                                            .job_id = issued->id,
                                             .height = job->height,
                                             .difficulty = job_difficulty(job, job->target),
-                                            .first_nonce = report->first_nonce};
+                                            .first_nonce = batch->nonces.first};
     }
-    scan->record.hashes += report->batch.hashes;
-    scan->record.last_nonce = report->first_nonce + report->batch.hashes - 1;
+    scan->record.hashes += batch->nonces.count;
+    scan->record.last_nonce = batch->nonces.first + batch->nonces.count - 1;
     if (now - scan->began >= SCAN_SECONDS)
-        close_scan(worker, scan, now);
+        close_scan(history, scan, found, now);
 }
 
-void history_tick(struct supervisor *supervisor, double now) {
-    struct history *history = &supervisor->history;
-    if (supervisor->hashing_since == 0 || now - supervisor->hashing_since < SCAN_SECONDS ||
-        now < history->next_point)
+void history_add_rate(struct history *history, double rate, double now) {
+    if (now < history->next_point)
         return;
     history->next_point = now + RATE_POINT_SECONDS;
-    double rate = 0;
-    FOR_EACH_WORKER (worker, supervisor)
-        rate += worker_rate(worker, now);
     history->points[history->point_count++ % RATE_POINTS] = (struct rate_point){time(NULL), rate};
 }
 

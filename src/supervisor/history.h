@@ -2,15 +2,16 @@
 #ifndef NADIR_SUPERVISOR_HISTORY_H
 #define NADIR_SUPERVISOR_HISTORY_H
 
-#include "src/supervisor/worker.h"
+#include "src/monitor/snapshot.h"
+#include "src/supervisor/dispatcher.h"
 
-/* Zero is an empty one. Both arrays are rings. */
+/* A struct of zeros is an empty one. `scans` and `points` are rings. */
 struct history {
     struct open_scan {
         struct scan_record record;
         double began;
         uint64_t found_before;
-    } open[MAX_GPU_WORKERS];
+    } open[MAX_DEVICES];
     struct scan_record scans[RECENT_SCANS];
     uint64_t scan_count;
     struct rate_point points[RATE_POINTS];
@@ -18,10 +19,12 @@ struct history {
     double next_point;
 };
 
-/* For a batch of the newest job. */
-void history_add_batch(struct worker *worker, const struct report *report, double now);
-/* Keeps the rate, if a point is due. */
-void history_tick(struct supervisor *supervisor, double now);
+/* Adds a batch of the current job. `found` is all the shares that the worker has found so far. */
+void history_add_batch(struct history *history, unsigned worker, uint64_t found,
+                       const struct issued_job *issued, const struct finished_batch *batch,
+                       double now);
+/* Keeps the rig's rate, if a point is due. */
+void history_add_rate(struct history *history, double rate, double now);
 void history_copy(const struct history *history, struct snapshot *snapshot);
 
 #endif

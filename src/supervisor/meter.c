@@ -5,12 +5,12 @@
 
 #include "src/job/target.h"
 
-/* The batches have stopped when none has come for this long, and for several times the last one's.
- */
+/* The batches count as stopped when none has come for this long, and for several times as long as
+ * the last one took. */
 #define STOPPED_SECONDS 3.0
 enum { STOPPED_BATCHES = 3 };
 
-static double rate_between(struct reading from, struct reading to) {
+static double rate_between(struct meter_mark from, struct meter_mark to) {
     return to.time > from.time ? (double)(to.hashes - from.hashes) / (to.time - from.time) : 0;
 }
 
@@ -20,7 +20,7 @@ static bool has_stopped(const struct meter *meter, double now) {
 }
 
 static void add_mark(struct meter *meter) {
-    struct reading *marks = meter->marks;
+    struct meter_mark *marks = meter->marks;
     const double now = meter->last.time;
     while (meter->mark_count > 1 && now - marks[1].time >= meter->window)
         memmove(marks, marks + 1, --meter->mark_count * sizeof *marks);
@@ -30,14 +30,14 @@ static void add_mark(struct meter *meter) {
 }
 
 void meter_add(struct meter *meter, uint64_t hashes, double seconds, double now) {
-    const struct reading before = {now - seconds, meter->last.hashes};
+    const struct meter_mark before = {now - seconds, meter->last.hashes};
     if (meter->last.hashes == 0)
         meter->first = before;
     if (has_stopped(meter, before.time)) {
         meter->marks[0] = before;
         meter->mark_count = 1;
     }
-    meter->last = (struct reading){now, before.hashes + hashes};
+    meter->last = (struct meter_mark){now, before.hashes + hashes};
     meter->last_batch_seconds = seconds;
     add_mark(meter);
 }

@@ -6,22 +6,23 @@
 
 enum { METER_MARKS = 16 };
 
-struct reading {
+struct meter_mark {
     double time;
     uint64_t hashes;
 };
 
-/* Zero, with `window` set, is one that has seen no batch. */
+/* Set `window`, and zero the rest. */
 struct meter {
     double window; /* seconds */
-    struct reading first, last;
-    struct reading marks[METER_MARKS]; /* spread over the window, oldest first */
-    unsigned mark_count;               /* 0 while the device is not hashing */
+    struct meter_mark first, last;
+    struct meter_mark marks[METER_MARKS]; /* spread over the window, oldest first */
+    unsigned mark_count;                  /* 0 while the device is not hashing */
     double last_batch_seconds;
 };
 
 void meter_add(struct meter *meter, uint64_t hashes, double seconds, double now);
-/* The device could not hash for the `seconds` up to now. Threads that waited together count once.
+/* Leaves the last `seconds` out of the rates, since the device could not hash then. If several
+ * threads have waited together, that time is left out once.
  */
 void meter_leave_out(struct meter *meter, double seconds, double now);
 /* The recent rate is zero until the next batch, where its window starts anew. */
@@ -31,7 +32,7 @@ double meter_recent_rate(const struct meter *meter, double now);
 double meter_seconds(const struct meter *meter);
 double meter_average_rate(const struct meter *meter);
 
-/* Zero is none. */
+/* What the batches' lowest hashes add up to. A struct of zeros has seen none. */
 struct minima {
     uint64_t count;
     double sum;

@@ -2,9 +2,15 @@
 #ifndef NADIR_SUPERVISOR_STATUS_LOG_H
 #define NADIR_SUPERVISOR_STATUS_LOG_H
 
-struct supervisor;
+#include "src/supervisor/workers.h"
+
+/* Set `gap_seconds`, which is --max-log-rate, and zero the rest. */
+struct status_log {
+    int64_t gap_seconds;
+    double next_rates, next_sensors;
+};
 
 /* Logs those that are due. */
-void bulletin_tick(struct supervisor *supervisor, double now);
+void status_log_tick(struct status_log *log, struct workers *workers, double now);
 
 #endif

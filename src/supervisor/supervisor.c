@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "compat/clock.h"
 #include "compat/signals.h"
@@ -10,107 +9,69 @@
 #include "src/base/log_queue.h"
 #include "src/monitor/api.h"
 #include "src/monitor/http.h"
-#include "src/supervisor/assign.h"
-#include "src/supervisor/heat.h"
-#include "src/supervisor/overseer.h"
-#include "src/supervisor/state.h"
+#include "src/supervisor/run_view.h"
 #include "src/supervisor/status_log.h"
 
 enum { TICK_MS = 50 };
-#define LAST_VERDICT_SECONDS 2.0
-#define DISMISSAL_SECONDS 0.3
 /* A longer gap between ticks means that nadir itself was stopped, which is no worker's fault. */
 #define LONGEST_TICK_SECONDS 0.25
+/* The rate of the first batches would distort the chart. */
+#define FIRST_POINT_SECONDS 1.0
 
-void supervisor_stop(struct supervisor *supervisor, enum status status) {
-    if (supervisor->phase == STOPPING)
-        return;
-    supervisor->phase = STOPPING;
-    supervisor->status = status;
-    supervisor->phase_deadline = seconds_now() + DISMISSAL_SECONDS;
-    FOR_EACH_WORKER (worker, supervisor)
-        child_dismiss(&worker->process);
-}
+struct supervisor {
+    struct run_state run;
+    struct group group;
+    struct workers workers;
+    struct history history;
+    struct status_log log;
+    struct run_view view;
 
-void supervisor_drain(struct supervisor *supervisor) {
-    if (supervisor->phase >= DRAINING)
-        return;
-    supervisor->phase = DRAINING;
-    supervisor->phase_deadline = seconds_now() + LAST_VERDICT_SECONDS;
-    supervisor->dispatcher.generation++;
-}
+    uv_loop_t loop;
+    uv_timer_t tick;
+    uv_prepare_t before_wait;
+    uv_async_t interrupt;
+    double last_tick;
+};
 
-void supervisor_use_algo(struct supervisor *supervisor, const struct algo *algo) {
-    const struct algo *old = supervisor->dispatcher.algo;
-    if (strcmp(algo->module.name, old->module.name) == 0 && strcmp(algo->path, old->path) == 0)
-        return;
-    dispatcher_drop_jobs(&supervisor->dispatcher);
-    supervisor->dispatcher.algo = algo;
-    if (supervisor->phase < DRAINING) {
-        supervisor->span = (struct span){0};
-        crew_replace(supervisor);
-    }
-}
-
-static bool workers_are_ready(struct supervisor *supervisor) {
-    bool any = false;
-    bool all = true;
-    FOR_EACH_WORKER (worker, supervisor) {
-        any |= worker->life.ready;
-        all &= worker->life.ready;
-    }
-    return supervisor->source->needs_every_result ? all : any;
-}
-
-/* Runs once for each turn of the loop, so a burst of jobs costs one round of assignments. */
+/* This runs once for each turn of the loop, so a burst of jobs costs one round of assignments. */
 static void before_wait(uv_prepare_t *handle) {
     struct supervisor *supervisor = handle->data;
-    feed_workers(supervisor);
-    sink_pace_workers(supervisor);
+    workers_supply(&supervisor->workers);
+    if (supervisor->run.phase != RUN_STOPPING)
+        return;
+    workers_dismiss(&supervisor->workers, seconds_now() >= supervisor->run.deadline);
+    if (!workers_have_processes(&supervisor->workers))
+        uv_stop(&supervisor->loop);
 }
 
-static void move_on(struct supervisor *supervisor, double now) {
-    struct source *source = supervisor->source;
-    const bool overdue = now >= supervisor->phase_deadline;
-    switch (supervisor->phase) {
-    case STARTING:
-        if (workers_are_ready(supervisor))
-            supervisor->phase = MINING;
-        break;
-    case MINING:
-        bulletin_tick(supervisor, now);
-        history_tick(supervisor, now);
-        sink_tick(supervisor, now);
-        break;
-    case DRAINING:
-        if (overdue || !source->awaits_verdict || !source->awaits_verdict(source))
-            supervisor_stop(supervisor, STATUS_OK);
-        break;
-    case STOPPING:
-        FOR_EACH_WORKER (worker, supervisor)
-            if (overdue)
-                worker_end(worker);
-        if (!crew_has_processes(supervisor))
-            uv_stop(&supervisor->loop);
-        break;
-    }
+static void report_on_mining(struct supervisor *supervisor, double now) {
+    const struct group *group = &supervisor->group;
+    status_log_tick(&supervisor->log, &supervisor->workers, now);
+    if (group->hashing_since > 0 && now - group->hashing_since >= FIRST_POINT_SECONDS)
+        history_add_rate(&supervisor->history, workers_rate(&supervisor->workers, now), now);
 }
 
 static void on_tick(uv_timer_t *timer) {
     struct supervisor *supervisor = timer->data;
+    struct run_state *run = &supervisor->run;
+    struct source *source = supervisor->group.source;
     const double now = seconds_now();
     const double elapsed = now - supervisor->last_tick;
     supervisor->last_tick = now;
-    if (!supervisor->dispatcher.jobs[0])
-        supervisor->waited += elapsed;
-    heat_tick(supervisor);
-    crew_tick(supervisor, now, fmin(elapsed, LONGEST_TICK_SECONDS));
-    move_on(supervisor, now);
+    workers_tick(&supervisor->workers, now, fmin(elapsed, LONGEST_TICK_SECONDS));
+    if (run->phase == RUN_STARTING && workers_are_ready(&supervisor->workers))
+        run->phase = RUN_MINING;
+    else if (run->phase == RUN_MINING)
+        report_on_mining(supervisor, now);
+    else if (run->phase == RUN_DRAINING &&
+             (now >= run->deadline || !source->awaits_verdict || !source->awaits_verdict(source)))
+        run_stop(run, STATUS_OK);
+    group_tick(&supervisor->group, now, elapsed);
 }
 
 static void on_interrupt(uv_async_t *handle) {
     log_line(LOG_INFO, "Signal received, exiting");
-    supervisor_stop(handle->data, STATUS_OK);
+    run_stop(&((struct supervisor *)handle->data)->run, STATUS_OK);
 }
 
 static void open_loop(struct supervisor *supervisor) {
@@ -122,6 +83,7 @@ static void open_loop(struct supervisor *supervisor) {
     supervisor->tick.data = supervisor->before_wait.data = supervisor->interrupt.data = supervisor;
     uv_timer_start(&supervisor->tick, on_tick, TICK_MS, TICK_MS);
     uv_prepare_start(&supervisor->before_wait, before_wait);
+    supervisor->last_tick = seconds_now();
     signals_divert(&supervisor->interrupt);
 }
 
@@ -134,42 +96,43 @@ static void close_loop(struct supervisor *supervisor) {
     uv_loop_close(&supervisor->loop);
 }
 
-static void run_with_monitors(struct supervisor *supervisor) {
-    const struct options *options = supervisor->options;
+static void run_loop(struct supervisor *supervisor, const struct monitor_options *monitors) {
     uv_loop_t *loop = &supervisor->loop;
-    supervisor->sensors = sensor_watch_start(supervisor->board->plan);
-    overseer_open(supervisor);
-    struct api *api = api_open(loop, options, &supervisor->overseer);
-    struct http *http = http_open(loop, &options->http_bind, &supervisor->overseer);
+    struct monitor_ops *ops = &supervisor->view.ops;
+    const bool serves = monitors && supervisor->run.phase != RUN_STOPPING;
+    struct api *api = serves ? api_open(loop, &monitors->api, ops) : NULL;
+    struct http *http = serves ? http_open(loop, &monitors->http_bind, ops) : NULL;
     uv_run(loop, UV_RUN_DEFAULT);
     http_close(http);
     api_close(api);
-    sensor_watch_stop(supervisor->sensors);
 }
 
-enum status supervise(const struct options *options, const struct algo *algo, struct source *source,
-                      struct scoreboard *board) {
+enum status supervise(struct source *source, const struct algo *algo, struct device_plan *plan,
+                      const struct supervisor_options *options,
+                      const struct monitor_options *monitors, struct run_totals *totals) {
     struct supervisor *supervisor = allocated(calloc(1, sizeof *supervisor));
-    supervisor->options = options;
-    supervisor->source = source;
-    supervisor->board = board;
-    supervisor->dispatcher.algo = algo;
-    supervisor->workers_end = supervisor->workers;
-    supervisor->started = supervisor->last_tick = seconds_now();
+    struct group *group = &supervisor->group;
+    struct workers *workers = &supervisor->workers;
+    group_init(group, source, algo, options->group, &supervisor->run);
+    workers->group = group;
+    workers->options = &options->worker;
+    workers->history = &supervisor->history;
+    supervisor->log.gap_seconds = options->max_log_rate;
+    run_view_init(&supervisor->view, workers);
 
     log_queue_start();
     open_loop(supervisor);
-    sink_open(supervisor);
-    source->start(source, &supervisor->loop, &supervisor->intake.sink);
-    if (supervisor->phase != STOPPING && !crew_start(supervisor))
-        supervisor_stop(supervisor, STATUS_CANNOT_START);
-    if (crew_has_processes(supervisor))
-        run_with_monitors(supervisor);
-    source->close(source);
+    source->start(source, &supervisor->loop, &group->sink);
+    workers_start(workers, &supervisor->loop, plan);
+    run_loop(supervisor, monitors);
+    workers_close(workers);
+    group_close(group);
     close_loop(supervisor);
 
-    dispatcher_drop_jobs(&supervisor->dispatcher);
-    const enum status status = supervisor->status;
+    *totals = (struct run_totals){.shares = group->shares};
+    for (unsigned i = 0; i < workers->count; i++)
+        totals->meters[i] = workers->all[i].meter;
+    const enum status status = supervisor->run.status;
     free(supervisor);
     return status;
 }

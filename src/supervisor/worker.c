@@ -5,281 +5,338 @@
 #include <string.h>
 
 #include "compat/clock.h"
+#include "src/base/invariant.h"
 #include "src/base/log.h"
-#include "src/supervisor/reports.h"
-#include "src/supervisor/state.h"
 
 #define LONGEST_PAUSE_SECONDS 300.0
 /* After mining this long, a worker's earlier failures no longer count against it. */
 #define RECOVERED_SECONDS 600.0
-/* A process that outlives SIGKILL by this long is stuck in the driver. */
+/* A process that outlives its kill by this long is stuck in the driver. */
 #define DYING_SECONDS 20.0
 /* A worker is stalled when a batch is overdue by this much, or by half of --hang-timeout. */
 #define STALLED_SECONDS 5.0
-/* Compiling PTX, or building a light cache, shows no progress for a long time. */
-enum { PREPARING_PATIENCE = 5 };
+/* A card finishes two batches this short before the host has woken to queue the next. */
+#define STARVING_BATCH_SECONDS 0.001
+enum {
+    /* Times --hang-timeout, since compiling PTX or building a light cache shows no progress. */
+    PREPARING_PATIENCE = 5,
+    MOST_WRONG_BATCHES = 100, /* in a row, after which only a new process can help */
+};
 
-/* A scan's result, or a benchmark's, would be spoilt by a restart. */
-static bool may_recover(const struct supervisor *supervisor) {
-    return !supervisor->source->needs_every_result &&
-           supervisor->options->command != COMMAND_BENCHMARK;
-}
+/* Its state. */
 
-enum status worker_failure_status(const struct worker *worker) {
-    const bool has_mined = worker->was_ready && may_recover(worker->supervisor);
-    return worker->device->backend == NADIR_BACKEND_CUDA || has_mined ? STATUS_CUDA_ERROR
-                                                                      : STATUS_CANNOT_START;
-}
-
-static bool has_stalled(const struct worker *worker) {
-    const double overdue = worker->life.silent_seconds - worker->meter->last_batch_seconds;
-    return overdue > fmin(STALLED_SECONDS, (double)worker->supervisor->options->hang_timeout / 2);
-}
-
-enum device_state worker_state(const struct worker *worker) {
-    const struct life *life = &worker->life;
+static enum device_state state_of(const struct worker *worker) {
+    const struct worker_run *run = &worker->run;
     if (worker->parked)
         return DEVICE_PARKED;
-    if (*life->failure.text)
+    if (*run->failure.text)
         return DEVICE_RESTARTING;
-    if (!life->ready)
+    if (!run->ready)
         return DEVICE_STARTING;
-    if (life->preparing > 0)
+    if (run->preparing > 0)
         return DEVICE_PREPARING;
-    if (life->unfinished > 0)
-        return has_stalled(worker) ? DEVICE_STALLED : DEVICE_MINING;
-    return worker->cooling ? DEVICE_COOLING : DEVICE_IDLE;
+    if (run->work.unfinished == 0)
+        return worker->heat.cooling ? DEVICE_COOLING : DEVICE_IDLE;
+    const double overdue = run->silent_seconds - worker->meter.last_batch_seconds;
+    const double patience = fmin(STALLED_SECONDS, (double)worker->options->hang_timeout / 2);
+    return overdue > patience ? DEVICE_STALLED : DEVICE_MINING;
 }
 
 double worker_rate(const struct worker *worker, double now) {
-    const enum device_state state = worker_state(worker);
+    const enum device_state state = state_of(worker);
     const bool rests = state == DEVICE_COOLING || state == DEVICE_STALLED ||
-                       (state == DEVICE_IDLE && !worker->supervisor->dispatcher.jobs[0]);
-    return rests ? 0 : meter_recent_rate(worker->meter, now);
+                       (state == DEVICE_IDLE && !dispatcher_current(&worker->group->dispatcher));
+    return rests ? 0 : meter_recent_rate(&worker->meter, now);
 }
 
-bool crew_has_processes(const struct supervisor *supervisor) {
-    for (const struct worker *at = supervisor->workers; at < supervisor->workers_end; at++)
-        if (at->process.running)
-            return true;
-    return false;
-}
-
-/* One line, which begins as ccminer's would. */
-static void log_failure(const struct worker *worker, const char *consequence) {
-    const struct device *device = worker->device;
-    log_line(LOG_ERROR, "%s: %s; %s%s %s", device->label, worker->life.failure.text,
-             device->backend == NADIR_BACKEND_CUDA ? "the card at " : "it", device->gpu.pci_address,
-             consequence);
-}
-
-static void schedule_restart(struct worker *worker) {
-    const double pause = fmin(exp2((double)worker->restarts++), LONGEST_PAUSE_SECONDS);
-    worker->start_at = seconds_now() + pause;
-    char consequence[80];
-    snprintf(consequence, sizeof consequence, "restarts in %.0f s (%" PRId64 " of %" PRId64 ")",
-             pause, worker->restarts, worker->supervisor->options->max_restarts);
-    log_failure(worker, consequence);
-}
-
-static void park(struct worker *worker) {
-    struct supervisor *supervisor = worker->supervisor;
-    worker->parked = true;
-    bool any_left = false;
-    FOR_EACH_WORKER (other, supervisor)
-        any_left |= !other->parked;
-    const bool exits = !any_left || supervisor->source->needs_every_result ||
-                       supervisor->options->on_card_failure == CARD_FAILURE_EXIT;
-    log_failure(worker, exits ? "has failed, exiting" : "is parked, and the rest mine on");
-    if (exits)
-        supervisor_stop(supervisor, worker_failure_status(worker));
-}
-
-static void count_failure(const struct life *life, struct device_status *status) {
+static void count_failure(const struct worker_run *run, struct device_status *status) {
     status->failures++;
-    memcpy(status->last_failure, life->failure.text, sizeof status->last_failure);
+    memcpy(status->last_failure, run->failure.text, sizeof status->last_failure);
 }
 
 struct device_status worker_status(const struct worker *worker, double now) {
     struct device_status status = worker->status;
     status.device = *worker->device;
-    status.state = worker_state(worker);
+    status.state = state_of(worker);
     status.rate = worker_rate(worker, now);
-    if (*worker->life.failure.text && worker->process.running) /* a sick card is slow to let go */
-        count_failure(&worker->life, &status);
+    status.sensors = worker->heat.sensors;
+    status.checked = worker->errors.checked;
+    status.wrong = worker->errors.wrong;
+    if (*worker->run.failure.text && worker->process.running) /* a sick card is slow to let go */
+        count_failure(&worker->run, &status);
     return status;
 }
 
-/* Whether every card that is left is too small for the pool's work. */
-static bool work_fits_no_card(struct supervisor *supervisor) {
-    bool any = false;
-    FOR_EACH_WORKER (worker, supervisor) {
-        if (!worker->parked && !worker->too_small)
-            return false;
-        any |= worker->too_small;
-    }
-    return any;
+/* Its process. */
+
+void worker_init(struct worker *worker, struct group *group, struct device *device,
+                 const struct worker_options *options) {
+    *worker = (struct worker){
+        .process = {.inbox = &worker->report, .message_bytes = sizeof worker->report},
+        .group = group,
+        .device = device,
+        .options = options,
+        .algo = group->algo,
+        .meter.window = (double)options->rate_window,
+        .heat.sensors = sensors_unknown()};
+    group_add_worker(group, &worker->meter);
 }
 
-static bool leaves_pool_for_size(struct worker *worker) {
-    struct supervisor *supervisor = worker->supervisor;
-    struct source *source = supervisor->source;
-    if (!work_fits_no_card(supervisor) || !source->leave_pool ||
-        !source->leave_pool(source, worker->life.failure.text))
-        return false;
-    crew_retry_small_cards(supervisor);
-    return true;
-}
-
-void crew_retry_small_cards(struct supervisor *supervisor) {
-    FOR_EACH_WORKER (worker, supervisor) {
-        if (!worker->too_small)
-            continue;
-        worker->too_small = worker->parked = false;
-        worker->restarts = 0;
-        worker->start_at = 0;
-    }
-}
-
-static void on_failure(struct worker *worker) {
-    const struct life *life = &worker->life;
-    count_failure(life, &worker->status);
-    meter_interrupt(worker->meter);
-    worker->too_small = life->lacks_memory;
-    if (leaves_pool_for_size(worker))
-        return;
-    if (life->mined_seconds >= RECOVERED_SECONDS)
-        worker->restarts = 0;
-    if (may_recover(worker->supervisor) && !life->hopeless &&
-        worker->restarts < worker->supervisor->options->max_restarts)
-        schedule_restart(worker);
-    else
-        park(worker);
-}
-
-static void on_exit_of(struct child *process, const char *how) {
-    struct worker *worker = (struct worker *)process;
-    struct supervisor *supervisor = worker->supervisor;
-    worker->life.ready = false;
-    if (supervisor->phase != STOPPING && !worker->life.replaced) {
-        if (!*worker->life.failure.text)
-            fail(&worker->life.failure, "the worker ended: %s", how);
-        on_failure(worker);
-    }
-    if (supervisor->phase == STOPPING && !crew_has_processes(supervisor))
-        uv_stop(&supervisor->loop);
-}
-
-static struct worker_setup setup_of(const struct worker *worker) {
-    const struct algo *algo = worker->supervisor->dispatcher.algo;
+bool worker_start(struct worker *worker) {
     const struct device *device = worker->device;
     struct worker_setup setup = {.backend = device->backend,
                                  .device = device->ordinal,
                                  .threads = device->threads,
                                  .batch_size = device->batch_size,
                                  .gpu = device->gpu,
-                                 .false_starts = worker->false_starts,
-                                 .hang_timeout = worker->supervisor->options->hang_timeout};
-    memcpy(setup.module_path, algo->path, sizeof setup.module_path);
-    snprintf(setup.algo, sizeof setup.algo, "%s", algo->module.name);
+                                 .false_starts = worker->false_starts++,
+                                 .hang_timeout = worker->options->hang_timeout};
+    memcpy(setup.module_path, worker->algo->path, sizeof setup.module_path);
+    snprintf(setup.algo, sizeof setup.algo, "%s", worker->algo->module.name);
     snprintf(setup.variant, sizeof setup.variant, "%s", device->variant ? device->variant : "");
-    return setup;
-}
-
-static bool start(struct worker *worker) {
-    const struct worker_setup setup = setup_of(worker);
-    worker->false_starts++;
-    worker->life = (struct life){0};
-    worker->process = (struct child){.inbox = &worker->report,
-                                     .message_bytes = sizeof worker->report,
-                                     .on_message = on_report,
-                                     .on_exit = on_exit_of};
-    if (!child_start(&worker->process, &worker->supervisor->loop, WORKER_ARGUMENT,
-                     &worker->life.failure))
+    worker->run = (struct worker_run){0};
+    errors_note_restart(&worker->errors);
+    if (!child_start(&worker->process, WORKER_ARGUMENT, &worker->run.failure))
         return false;
     child_send(&worker->process, &setup, sizeof setup);
     return true;
 }
 
-void worker_end(struct worker *worker) {
-    if (worker->life.killed_at == 0)
-        worker->life.killed_at = seconds_now();
-    worker->life.ready = false;
-    meter_interrupt(worker->meter);
+void worker_kill(struct worker *worker) {
+    if (worker->run.killed_at == 0)
+        worker->run.killed_at = seconds_now();
+    worker->run.ready = false;
+    meter_interrupt(&worker->meter);
     child_kill(&worker->process);
+}
+
+/* A hot card finishes what it holds, since a scan must miss no nonce. */
+bool worker_top_up(struct worker *worker) {
+    const bool gets_work = worker->group->run->phase == RUN_MINING && !worker->heat.cooling;
+    const uint64_t round = (uint64_t)worker->status.batch_size * worker->device->threads;
+    if (!worker->run.ready)
+        return false;
+    INVARIANT(!gets_work || worker->algo == worker->group->algo);
+    return assign_work(&worker->run.work, &worker->process, worker->group, gets_work ? round : 0);
 }
 
 /* Silence is added up tick by tick, so that time in which nobody listened does not count. */
 static void watch_for_hang(struct worker *worker, double elapsed) {
-    struct life *life = &worker->life;
-    const bool prepares = !life->ready || life->preparing > 0;
-    if (!prepares && life->unfinished == 0 && !child_is_behind(&worker->process))
+    struct worker_run *run = &worker->run;
+    const bool prepares = !run->ready || run->preparing > 0;
+    if (!prepares && run->work.unfinished == 0 && !child_is_behind(&worker->process))
         return;
     if (!worker->process.paused)
-        life->silent_seconds += elapsed;
-    const int64_t limit =
-        worker->supervisor->options->hang_timeout * (prepares ? PREPARING_PATIENCE : 1);
-    if (life->silent_seconds < (double)limit)
+        run->silent_seconds += elapsed;
+    const int64_t limit = worker->options->hang_timeout * (prepares ? PREPARING_PATIENCE : 1);
+    if (run->silent_seconds < (double)limit)
         return;
-    if (!*life->failure.text)
-        fail(&life->failure, "hung for %" PRId64 " s while %s (see --hang-timeout)", limit,
-             device_state_name(prepares ? worker_state(worker) : DEVICE_MINING));
-    worker_end(worker);
+    if (!*run->failure.text)
+        fail(&run->failure, "hung for %" PRId64 " s while %s (see --hang-timeout)", limit,
+             device_state_name(prepares ? state_of(worker) : DEVICE_MINING));
+    worker_kill(worker);
 }
 
-void crew_tick(struct supervisor *supervisor, double now, double elapsed) {
-    FOR_EACH_WORKER (worker, supervisor) {
-        if (!worker->process.running) {
-            if (supervisor->phase < DRAINING && !worker->parked && now >= worker->start_at &&
-                !start(worker))
-                on_failure(worker);
-        } else if (worker->life.killed_at == 0) {
-            watch_for_hang(worker, elapsed);
-        } else if (now - worker->life.killed_at > DYING_SECONDS) {
-            worker->life.hopeless = true;
-            child_abandon(&worker->process);
-        }
+void worker_watch(struct worker *worker, double now, double elapsed) {
+    if (worker->run.killed_at == 0) {
+        watch_for_hang(worker, elapsed);
+    } else if (now - worker->run.killed_at > DYING_SECONDS) {
+        worker->run.hopeless = true;
+        child_abandon(&worker->process);
     }
 }
 
-static void log_start(struct supervisor *supervisor) {
-    unsigned threads = 0;
-    FOR_EACH_WORKER (worker, supervisor)
-        threads += worker->device->threads;
-    log_line(LOG_INFO, "%u miner thread%s started, using '%s' algorithm.", threads,
-             threads == 1 ? "" : "s", supervisor->dispatcher.algo->module.name);
+/* Its failures. */
+
+static void forgive(struct worker *worker) {
+    worker->parked = worker->too_small = false;
+    worker->restarts = 0;
+    worker->start_at = 0;
 }
 
-bool crew_start(struct supervisor *supervisor) {
-    struct scoreboard *board = supervisor->board;
-    for (unsigned i = 0; i < board->plan->count; i++) {
-        struct worker *worker = supervisor->workers_end++;
-        *worker = (struct worker){.supervisor = supervisor,
-                                  .device = &board->plan->devices[i],
-                                  .meter = &board->meters[i],
-                                  .status.sensors = sensors_unknown()};
-        worker->meter->window = (double)supervisor->options->stats_average;
-        if (!start(worker)) {
-            log_line(LOG_ERROR, "%s: %s", worker->device->label, worker->life.failure.text);
-            return false;
-        }
-    }
-    log_start(supervisor);
+void worker_retry_if_too_small(struct worker *worker) {
+    if (worker->too_small)
+        forgive(worker);
+}
+
+bool worker_follow_group(struct worker *worker) {
+    if (worker->link_serial != worker->group->link_serial)
+        worker_retry_if_too_small(worker);
+    worker->link_serial = worker->group->link_serial;
+    if (worker->algo == worker->group->algo)
+        return false;
+    worker->algo = worker->group->algo;
+    worker->run = (struct worker_run){.replaced = true, .killed_at = worker->run.killed_at};
+    worker_kill(worker);
+    forgive(worker);
+    worker->was_ready = worker->told_of_starving = false;
+    worker->false_starts = 0;
+    worker->minima = (struct minima){0};
+    worker->meter = (struct meter){.window = worker->meter.window};
     return true;
 }
 
-/* A card that failed for want of memory, say, may well do for another algorithm. */
-void crew_replace(struct supervisor *supervisor) {
-    if (supervisor->workers_end == supervisor->workers)
+/* A worker of the group's last algorithm is about to be replaced. */
+static bool is_replaced(const struct worker *worker) {
+    return worker->run.replaced || worker->algo != worker->group->algo;
+}
+
+bool worker_note_exit(struct worker *worker, const char *how) {
+    struct worker_run *run = &worker->run;
+    run->ready = false;
+    if (worker->group->run->phase == RUN_STOPPING || is_replaced(worker))
+        return false;
+    if (!*run->failure.text)
+        fail(&run->failure, "the worker ended: %s", how);
+    count_failure(run, &worker->status);
+    meter_interrupt(&worker->meter);
+    worker->too_small = run->lacks_memory;
+    return true;
+}
+
+void worker_log_failure(const struct worker *worker, const char *consequence) {
+    const struct device *device = worker->device;
+    log_line(LOG_ERROR, "%s: %s; %s%s %s", device->label, worker->run.failure.text,
+             device->backend == NADIR_BACKEND_CUDA ? "the card at " : "it", device->gpu.pci_address,
+             consequence);
+}
+
+bool worker_restart_or_park(struct worker *worker) {
+    const int64_t most = worker->options->max_restarts;
+    if (worker->run.mined_seconds >= RECOVERED_SECONDS)
+        worker->restarts = 0;
+    worker->parked =
+        worker->group->source->forbids_restarts || worker->run.hopeless || worker->restarts >= most;
+    if (worker->parked)
+        return false;
+    const double pause = fmin(exp2((double)worker->restarts++), LONGEST_PAUSE_SECONDS);
+    worker->start_at = seconds_now() + pause;
+    char consequence[80];
+    snprintf(consequence, sizeof consequence, "restarts in %.0f s (%" PRId64 " of %" PRId64 ")",
+             pause, worker->restarts, most);
+    worker_log_failure(worker, consequence);
+    return true;
+}
+
+enum status worker_failure_status(const struct worker *worker) {
+    const bool has_mined = worker->was_ready && !worker->group->source->forbids_restarts;
+    return worker->device->backend == NADIR_BACKEND_CUDA || has_mined ? STATUS_CUDA_ERROR
+                                                                      : STATUS_CANNOT_START;
+}
+
+/* Its reports. */
+
+void worker_tell_if_starving(struct worker *worker, double rate) {
+    const struct device *device = worker->device;
+    if (device->backend != NADIR_BACKEND_CUDA || device->batch_size == 0 ||
+        worker->told_of_starving || device->batch_size >= rate * STARVING_BATCH_SECONDS)
         return;
-    FOR_EACH_WORKER (worker, supervisor) {
-        worker->life = (struct life){.replaced = true, .killed_at = worker->life.killed_at};
-        worker_end(worker);
-        worker->parked = worker->too_small = worker->was_ready = worker->told_of_starving = false;
-        worker->restarts = worker->false_starts = 0;
-        worker->start_at = 0;
-        worker->minima = (struct minima){0};
-        *worker->meter = (struct meter){.window = worker->meter->window};
+    worker->told_of_starving = true;
+    log_line(LOG_WARNING, "%s: -i %g starves it, as a batch lasts only %.2f ms; leave -i out",
+             device->place, intensity_of(device->batch_size), 1000 * (device->batch_size / rate));
+}
+
+static void log_cards_start(struct worker *worker, uint32_t granule) {
+    const struct device *device = worker->device;
+    log_line(LOG_INFO, "%s: %s, sm_%d%d, kernel %s", device->place, device->name, device->gpu.major,
+             device->gpu.minor, worker->status.variant);
+    if (device->batch_size)
+        log_line(LOG_INFO, "%s: Intensity set to %g, %u cuda threads", device->label,
+                 intensity_of(device->batch_size), device->batch_size);
+    worker->told_of_starving = device->batch_size && device->batch_size < granule;
+    if (worker->told_of_starving)
+        log_line(LOG_WARNING, "%s: -i %g starves it, as it runs %u nonces at once; leave -i out",
+                 device->place, intensity_of(device->batch_size), granule);
+}
+
+static void on_ready(struct worker *worker, const struct report *report) {
+    struct device *device = worker->device;
+    worker->status.batch_size = report->batch_size;
+    snprintf(worker->status.variant, sizeof worker->status.variant, "%s", report->ready.variant);
+    if (device->backend == NADIR_BACKEND_CPU)
+        snprintf(device->name, sizeof device->name, "%u x %s", device->threads,
+                 report->ready.variant);
+    if (worker->was_ready)
+        log_line(LOG_NOTICE, "%s: restarted", device->place);
+    else if (device->backend == NADIR_BACKEND_CUDA)
+        log_cards_start(worker, report->ready.granule);
+    worker->run.ready = worker->was_ready = true;
+    worker->false_starts = 0;
+}
+
+static void on_batch(struct worker *worker, const struct report *report) {
+    const struct finished_batch *batch = &report->batch;
+    const double now = seconds_now();
+    meter_add(&worker->meter, batch->nonces.count, batch->seconds, now);
+    worker->status.hashes += batch->nonces.count;
+    worker->status.batch_size = report->batch_size;
+    worker->run.mined_seconds += batch->seconds / worker->device->threads;
+    worker->too_small = false;
+    const double switch_seconds = assign_note_batch(&worker->run.work, report, now);
+    if (switch_seconds >= 0) {
+        worker->status.switch_seconds = switch_seconds;
+        log_line(LOG_DEBUG, "%s: began on new work after %.2f ms", worker->device->label,
+                 1000 * switch_seconds);
     }
-    log_start(supervisor);
+    if (errors_end_batch(&worker->errors, worker->device) && batch->has_minimum)
+        minima_add(&worker->minima, batch->nonces.count, batch->minimum.digest.hash);
+    if (worker->errors.wrong_in_a_row == MOST_WRONG_BATCHES) {
+        fail(&worker->run.failure, "%d batches in a row were wrong", MOST_WRONG_BATCHES);
+        worker_kill(worker);
+    }
+    group_take_batch(worker->group, batch, now);
+}
+
+static void on_failed(struct worker *worker, const struct report *report) {
+    struct worker_run *run = &worker->run;
+    run->lacks_memory = report->lacks_memory;
+    if (worker->device->backend == NADIR_BACKEND_CUDA)
+        run->hopeless = gpu_lacks_code(&worker->device->gpu, report->failure, &run->failure);
+    else /* a CPU that cannot start will not get better */
+        run->hopeless = !worker->was_ready;
+    if (!*run->failure.text)
+        fail(&run->failure, "%s", report->failure);
+    worker_kill(worker);
+}
+
+bool worker_take_report(struct worker *worker) {
+    const struct report *report = &worker->report;
+    struct worker_run *run = &worker->run;
+    struct group *group = worker->group;
+    /* The last shares of a worker that is ending were rehashed like any other, so they count. */
+    const bool is_ending = group->run->phase == RUN_STOPPING || run->killed_at > 0;
+    if (is_replaced(worker) || (is_ending && report->kind != REPORT_SHARE))
+        return false;
+    run->silent_seconds = 0;
+    switch (report->kind) {
+    case REPORT_READY:
+        on_ready(worker, report);
+        break;
+    case REPORT_SHARE:
+        worker->status.found += group_take_share(group, &report->share);
+        break;
+    case REPORT_BATCH:
+        on_batch(worker, report);
+        break;
+    case REPORT_HARDWARE_ERROR:
+        errors_note_wrong_result(&worker->errors, worker->device, report->wrong_nonce);
+        if (group->source->needs_every_result)
+            run_stop(group->run, worker_failure_status(worker));
+        break;
+    case REPORT_LOG_LINE:
+        log_line(LOG_INFO, "%s: %s", worker->device->label, report->log_line);
+        break;
+    case REPORT_PREPARING:
+        run->preparing++;
+        break;
+    case REPORT_PREPARED:
+        INVARIANT(run->preparing > 0);
+        run->preparing--;
+        meter_leave_out(&worker->meter, report->preparing_seconds, seconds_now());
+        break;
+    case REPORT_FAILED:
+        on_failed(worker, report);
+        break;
+    }
+    return true;
 }

@@ -1,76 +1,95 @@
-/* The workers' lives. A failure costs one worker, which restarts after a growing pause and is
- * parked if that does not help. */
+/* The supervisor's side of one worker: its process, what it reports, and its restarts. */
 #ifndef NADIR_SUPERVISOR_WORKER_H
 #define NADIR_SUPERVISOR_WORKER_H
 
-#include "src/base/child.h"
-#include "src/base/throttle.h"
 #include "src/monitor/snapshot.h"
-#include "src/supervisor/meter.h"
-#include "src/worker/messages.h"
+#include "src/supervisor/assign.h"
+#include "src/supervisor/hardware_errors.h"
+#include "src/supervisor/heat.h"
 
-struct supervisor;
+enum card_failure_choice { CARD_FAILURE_PARK, CARD_FAILURE_EXIT };
 
-/* What ends with a worker's process. */
-struct life {
+struct worker_options {
+    enum card_failure_choice on_card_failure;
+    int64_t hang_timeout, max_restarts;
+    int64_t rate_window; /* seconds */
+    struct heat_limits heat;
+};
+
+/* What begins and ends with one process of the worker. */
+struct worker_run {
     bool ready;
-    unsigned preparing; /* how many threads are */
-    uint64_t generation;
-    uint64_t unfinished;                   /* nonces of that generation */
-    uint64_t oldest_job_id, newest_job_id; /* of which it may still report a share */
-    double switched_at;    /* when that generation began, until its first batch is in */
+    unsigned preparing; /* how many of its threads are */
+    struct assigned_work work;
     double silent_seconds; /* for which it has owed a report */
     double mined_seconds;
-    bool batch_is_wrong; /* the one whose results are coming in */
-    unsigned wrong_in_a_row;
 
-    double killed_at;       /* 0 unless it was */
+    double killed_at;       /* 0 unless it has been killed */
     bool replaced;          /* it was killed through no fault of its own */
     bool lacks_memory;      /* for the work that it was given */
-    bool hopeless;          /* another try would fail alike */
+    bool hopeless;          /* another try would fail in the same way */
     struct problem failure; /* empty unless the cause is known */
 };
 
 struct worker {
-    struct child process;
-    struct report report;
-    struct supervisor *supervisor;
+    struct child process; /* first, so that a child is also its worker */
+    struct report report; /* the newest */
+    struct group *group;
     struct device *device;
-    struct meter *meter;
-    struct life life;
+    const struct worker_options *options;
+    void *owner;
 
+    const struct algo *algo; /* that it runs */
+    struct worker_run run;
     double start_at;       /* when it has no process, and is not parked */
     int64_t restarts;      /* in a row */
     unsigned false_starts; /* since it was last ready */
-    bool too_small;        /* for the pool's dataset, at its last try */
     bool parked, was_ready, told_of_starving;
-    bool cooling; /* it rests for --max-temp: it is too hot, or its temperature is unknown */
-    bool too_hot, told_of_lost_sensors;
+    bool too_small;       /* for the pool's DAG, at its last try */
+    uint64_t link_serial; /* the group's, when the worker last looked */
 
-    struct device_status status; /* its counts and sensors; a snapshot fills in the rest */
-    uint64_t wrong_told;
-    struct throttle error_rate_lines, sensor_lines;
+    struct meter meter;
     struct minima minima;
+    struct hardware_errors errors;
+    struct heat heat;
+    struct device_status status; /* all that worker_status does not work out */
 };
 
-/* False, after a log line, if a process cannot be started. */
-bool crew_start(struct supervisor *supervisor);
-/* Restarts those that are due, and ends those that hang. `elapsed` is since the last call. */
-void crew_tick(struct supervisor *supervisor, double now, double elapsed);
-/* Starts every worker afresh, parked ones too. */
-void crew_replace(struct supervisor *supervisor);
-/* Gives the cards that were too small for the last pool's work another try. */
-void crew_retry_small_cards(struct supervisor *supervisor);
-bool crew_has_processes(const struct supervisor *supervisor);
+/* The worker must stay where it is from here on. Its process's two callbacks are the owner's to
+ * set.
+ */
+void worker_init(struct worker *worker, struct group *group, struct device *device,
+                 const struct worker_options *options);
+/* Returns false, with the run's `failure`, if no process can be started. */
+bool worker_start(struct worker *worker);
+/* Unless the run is stopping, what follows is as after any failure. */
+void worker_kill(struct worker *worker);
+/* Acts on `report`. Returns false if that came too late to count. */
+bool worker_take_report(struct worker *worker);
+/* Sends it one assignment if it is running low, and returns whether it did. */
+bool worker_top_up(struct worker *worker);
+/* Kills a process that hangs, and gives up on one that a kill has not ended. */
+void worker_watch(struct worker *worker, double now, double elapsed);
 
-/* Kills it; unless nadir is stopping, what follows is as after any failure. */
-void worker_end(struct worker *worker);
-/* The exit status when it is the cause. */
+/* Starts afresh, even when parked, if the group has another algorithm, and then returns true. A
+ * card that was too small also gets another try on another pool. */
+bool worker_follow_group(struct worker *worker);
+void worker_retry_if_too_small(struct worker *worker);
+
+/* Counts the end of its process, which `how` describes. Returns false if that was no failure. */
+bool worker_note_exit(struct worker *worker, const char *how);
+/* After a failure: schedules a restart and returns true, or parks it. */
+bool worker_restart_or_park(struct worker *worker);
+/* Logs the failure in one line, which begins as ccminer's would. */
+void worker_log_failure(const struct worker *worker, const char *consequence);
+/* The exit status when this worker is the cause. */
 enum status worker_failure_status(const struct worker *worker);
-enum device_state worker_state(const struct worker *worker);
-/* All but the averages. */
-struct device_status worker_status(const struct worker *worker, double now);
+
+/* Warns once if -i makes the card's batches too short for that rate. */
+void worker_tell_if_starving(struct worker *worker, double rate);
 /* 0 unless it is at work. */
 double worker_rate(const struct worker *worker, double now);
+/* All but the averages. */
+struct device_status worker_status(const struct worker *worker, double now);
 
 #endif

@@ -10,7 +10,7 @@ void backlog_add(struct backlog *backlog, const struct assignment *assignment) {
     if (assignment->generation != backlog->generation)
         backlog->assignments.length = 0;
     backlog->generation = assignment->generation;
-    if (assignment->count > 0)
+    if (assignment->nonces.count > 0)
         bytes_append(&backlog->assignments, assignment, sizeof *assignment);
     uv_cond_broadcast(&backlog->filled);
     uv_mutex_unlock(&backlog->lock);
@@ -24,11 +24,8 @@ bool backlog_take(struct backlog *backlog, uint32_t size, bool wait, struct assi
     if (taken) {
         struct assignment *oldest = (struct assignment *)backlog->assignments.data;
         *batch = *oldest;
-        if (batch->count > size)
-            batch->count = size;
-        oldest->first_nonce += batch->count;
-        oldest->count -= batch->count;
-        if (oldest->count == 0)
+        batch->nonces = nonces_take(&oldest->nonces, size);
+        if (oldest->nonces.count == 0)
             bytes_drop_front(&backlog->assignments, sizeof *oldest);
     }
     uv_mutex_unlock(&backlog->lock);

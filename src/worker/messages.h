@@ -30,7 +30,7 @@ struct assignment {
     uint64_t serial; /* as in struct nadir_work */
     struct roll roll;
     uint64_t height;
-    uint64_t first_nonce, count; /* a count of 0 only cancels */
+    struct nonce_range nonces; /* an empty range only cancels */
     bool exact_minimum;
     uint8_t target[NADIR_HASH_BYTES];
     uint8_t header[NADIR_MAX_HEADER_BYTES];
@@ -40,9 +40,9 @@ enum report_kind {
     REPORT_READY,
     REPORT_SHARE,
     REPORT_BATCH,
-    REPORT_WRONG,
+    REPORT_HARDWARE_ERROR,
     REPORT_FAILED,
-    REPORT_NEWS,
+    REPORT_LOG_LINE,
     REPORT_PREPARING,
     REPORT_PREPARED,
 };
@@ -52,19 +52,18 @@ struct report {
     enum report_kind kind;
     uint64_t generation;
     uint32_t batch_size;    /* with READY and BATCH: what one thread now takes at a time */
-    uint64_t first_nonce;   /* with BATCH */
     uint64_t oldest_job_id; /* with BATCH: no share of an earlier job will follow */
-    bool lacks_memory;      /* with FAILED: the work's dataset does not fit the card */
+    bool lacks_memory;      /* with FAILED: the work's DAG does not fit the card */
     union {
         struct {
             char variant[MAX_NAME_BYTES];
             uint32_t granule;
         } ready;
-        struct share share;
+        struct nonce_result share;
         struct finished_batch batch;
         uint64_t wrong_nonce;
         char failure[NADIR_ERROR_BYTES];
-        char news[NADIR_ERROR_BYTES];
+        char log_line[NADIR_ERROR_BYTES];
         double preparing_seconds; /* in which one thread could not hash */
     };
 };

@@ -16,7 +16,8 @@ static void merge(struct slicer *slicer, struct nadir_outcome *whole,
 }
 
 /* Sizes are the granule times a power of two. */
-static void pace(struct slicer *slicer, uint32_t granule, uint32_t searched, double seconds) {
+static void adjust_size(struct slicer *slicer, uint32_t granule, uint64_t searched,
+                        double seconds) {
     if (seconds > LONGEST_SLICE_SECONDS && slicer->size > granule)
         slicer->size /= 2;
     else if (seconds < LONGEST_SLICE_SECONDS / 3 && searched == slicer->size &&
@@ -24,29 +25,27 @@ static void pace(struct slicer *slicer, uint32_t granule, uint32_t searched, dou
         slicer->size *= 2;
 }
 
-bool search_in_slices(struct slicer *slicer, struct session *session, struct nadir_batch *batch,
-                      const struct backlog *backlog, uint64_t generation,
-                      struct nadir_outcome *outcome) {
+bool search_in_slices(struct slicer *slicer, struct session *session, const struct nadir_work *work,
+                      struct nonce_range *nonces, uint64_t bound, const struct backlog *backlog,
+                      uint64_t generation, struct nadir_outcome *outcome) {
     const uint32_t granule = session->shared.granule;
     if (slicer->size == 0)
         slicer->size = granule;
     *outcome = (struct nadir_outcome){.size = sizeof *outcome, .hits = slicer->hits};
-    uint32_t done = 0;
+    struct nonce_range left = *nonces;
     do {
-        const uint32_t left = batch->count - done;
-        const uint32_t count = left < slicer->size ? left : slicer->size;
+        const struct nonce_range part = nonces_take(&left, slicer->size);
         const double since = seconds_now();
         struct nadir_outcome slice;
         slicer->crossings++;
-        const bool searched = session_search(session, batch->work, batch->first_nonce + done, count,
-                                             batch->bound, &slice);
+        const bool searched =
+            session_search(session, work, part.first, (uint32_t)part.count, bound, &slice);
         slicer->crossings++;
         if (!searched)
             return false;
-        pace(slicer, granule, count, seconds_now() - since);
-        merge(slicer, outcome, &slice, done);
-        done += count;
-    } while (done < batch->count && backlog->generation == generation);
-    batch->count = done;
+        adjust_size(slicer, granule, part.count, seconds_now() - since);
+        merge(slicer, outcome, &slice, (uint32_t)(part.first - nonces->first));
+    } while (left.count > 0 && backlog->generation == generation);
+    nonces->count -= left.count;
     return true;
 }

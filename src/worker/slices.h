@@ -9,16 +9,16 @@
 
 enum { MAX_SLICED_HITS = 1024 };
 
-/* Zero is a new one. */
+/* Start with a struct of zeros. */
 struct slicer {
     uint32_t size;
-    atomic_uint crossings; /* into the engine and out of it, so it is odd during a slice */
+    atomic_uint crossings; /* counts entries into the engine and returns; odd during a slice */
     uint32_t hits[MAX_SLICED_HITS];
 };
 
-/* Lowers `batch->count` to what was searched, if the backlog moves on from `generation`. */
-bool search_in_slices(struct slicer *slicer, struct session *session, struct nadir_batch *batch,
-                      const struct backlog *backlog, uint64_t generation,
-                      struct nadir_outcome *outcome);
+/* Lowers `nonces->count` to what was searched, if the backlog moves on from `generation`. */
+bool search_in_slices(struct slicer *slicer, struct session *session, const struct nadir_work *work,
+                      struct nonce_range *nonces, uint64_t bound, const struct backlog *backlog,
+                      uint64_t generation, struct nadir_outcome *outcome);
 
 #endif

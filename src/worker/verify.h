@@ -5,20 +5,20 @@
 
 #include "src/worker/slices.h"
 
-struct settler {
+struct verifier {
     struct session session;
     const struct backlog *backlog;
     struct slicer *slicer; /* NULL: batches go to the engine whole */
-    void (*send)(struct settler *settler, struct report *report);
+    void (*send)(struct verifier *verifier, struct report *report);
     _Atomic uint64_t job_id; /* of the last report; other threads read it */
     uint64_t best_score;     /* for exact_minimum; starts at UINT64_MAX */
     double rehash_seconds;   /* the CPU time that the last minimum took to check */
 };
 
-bool settle_needs_preparing(struct settler *settler, const struct assignment *batch);
-bool settle_prepare(struct settler *settler, const struct assignment *batch);
-bool settle_start(struct settler *settler, unsigned slot, const struct assignment *batch);
+bool verify_needs_preparing(struct verifier *verifier, const struct assignment *batch);
+bool verify_prepare(struct verifier *verifier, const struct assignment *batch);
+bool verify_start(struct verifier *verifier, unsigned slot, const struct assignment *batch);
 /* Waits for the batch and reports on it, using the slot again if a part needs another search. */
-bool settle_finish(struct settler *settler, unsigned slot, const struct assignment *batch);
+bool verify_finish(struct verifier *verifier, unsigned slot, const struct assignment *batch);
 
 #endif

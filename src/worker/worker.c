@@ -13,8 +13,8 @@
 #include "src/worker/tuning.h"
 #include "src/worker/verify.h"
 
-/* Short enough that little is hashed on stale work, long enough that launches cost nothing. On a
- * GPU a batch is two launches, so that what is in flight when a job ends is one batch at most. */
+/* A batch is short enough that little is hashed on stale work, and long enough that launches cost
+ * nothing. On a GPU it is two launches, so that at most one batch is in flight when a job ends. */
 #define BATCH_SECONDS 0.02
 /* A batch of -i that is shorter than this is not worth halving. */
 #define SHORTEST_HALVED_SECONDS 0.005
@@ -34,7 +34,7 @@ struct worker {
 };
 
 struct searcher {
-    struct settler settler;
+    struct verifier verifier;
     struct worker *worker;
     struct slicer slicer;
     uint32_t launch_size;
@@ -47,28 +47,28 @@ struct searcher {
     unsigned depth; /* how many slots are used */
     uint64_t started, finished;
 
-    struct { /* the main thread's */
+    struct { /* how long it has been in one slice; only the main thread uses this */
         unsigned crossings;
         int64_t seconds;
     } unchanged;
 };
 
 /* Blocks while the supervisor holds shares back, which pauses the search and loses nothing. */
-static void send_packet(const struct report *report) { parent_send(report, sizeof *report); }
+static void send_message(const struct report *report) { parent_send(report, sizeof *report); }
 
 static _Noreturn void fail_with(const char *reason, bool lacks_memory) {
     struct report report = {.kind = REPORT_FAILED, .lacks_memory = lacks_memory};
     snprintf(report.failure, sizeof report.failure, "%.*s", NADIR_ERROR_BYTES - 1, reason);
-    send_packet(&report);
+    send_message(&report);
     _Exit(STATUS_CANNOT_START);
 }
 
 static _Noreturn void give_up(const char *reason) { fail_with(reason, false); }
 
 static void tell(const char *text) {
-    struct report report = {.kind = REPORT_NEWS};
-    snprintf(report.news, sizeof report.news, "%s", text);
-    send_packet(&report);
+    struct report report = {.kind = REPORT_LOG_LINE};
+    snprintf(report.log_line, sizeof report.log_line, "%s", text);
+    send_message(&report);
 }
 
 static void announce(struct nadir_session *session, const char *text) {
@@ -77,7 +77,7 @@ static void announce(struct nadir_session *session, const char *text) {
 }
 
 static uint32_t whole_granules(const struct searcher *searcher, double nonces) {
-    const uint32_t granule = searcher->settler.session.shared.granule;
+    const uint32_t granule = searcher->verifier.session.shared.granule;
     return nonces > granule ? (uint32_t)nonces / granule * granule : granule;
 }
 
@@ -88,7 +88,7 @@ static double most_nonces_in_time(const struct searcher *searcher, double rate) 
     const bool on_cpu = setup->backend == NADIR_BACKEND_CPU;
     const double seconds = fmin((double)setup->hang_timeout / 4, on_cpu ? 1 : INFINITY);
     const double at_first = fmax(on_cpu ? FIRST_CPU_LAUNCH : FIRST_GPU_LAUNCH,
-                                 searcher->settler.session.shared.granule);
+                                 searcher->verifier.session.shared.granule);
     const double grown = fmax(at_first, (double)searcher->launch_size * MAX_GROWTH);
     return rate > 0 ? fmin(rate * seconds, grown) : at_first;
 }
@@ -96,7 +96,7 @@ static double most_nonces_in_time(const struct searcher *searcher, double rate) 
 static uint32_t launch_of_fixed_batch(const struct searcher *searcher, double rate) {
     const uint32_t size = searcher->worker->setup.batch_size;
     const uint32_t part = size / searcher->depth;
-    const bool splits = searcher->depth > 1 && part >= searcher->settler.session.shared.granule &&
+    const bool splits = searcher->depth > 1 && part >= searcher->verifier.session.shared.granule &&
                         size >= rate * SHORTEST_HALVED_SECONDS;
     const uint32_t wanted = splits ? whole_granules(searcher, part) : size;
     const double most = most_nonces_in_time(searcher, rate);
@@ -106,7 +106,7 @@ static uint32_t launch_of_fixed_batch(const struct searcher *searcher, double ra
 static uint32_t next_launch_size(const struct searcher *searcher, double rate) {
     if (searcher->worker->setup.batch_size)
         return launch_of_fixed_batch(searcher, rate);
-    const double affordable = REHASHES_PER_LAUNCH * searcher->settler.rehash_seconds;
+    const double affordable = REHASHES_PER_LAUNCH * searcher->verifier.rehash_seconds;
     const double seconds =
         fmin(fmax(BATCH_SECONDS / searcher->depth, affordable), LONGEST_LAUNCH_SECONDS);
     const double most =
@@ -118,31 +118,31 @@ static uint32_t next_launch_size(const struct searcher *searcher, double rate) {
 static uint64_t oldest_job_in_hand(const struct worker *worker) {
     uint64_t oldest = UINT64_MAX;
     for (unsigned i = 0; i < worker->setup.threads; i++) {
-        const uint64_t job_id = worker->searchers[i].settler.job_id;
+        const uint64_t job_id = worker->searchers[i].verifier.job_id;
         oldest = job_id < oldest ? job_id : oldest;
     }
     return oldest;
 }
 
-static void send_report(struct settler *settler, struct report *report) {
-    struct searcher *searcher = (struct searcher *)settler;
+static void send_report(struct verifier *verifier, struct report *report) {
+    struct searcher *searcher = (struct searcher *)verifier;
     if (report->kind == REPORT_BATCH) {
         const double now = seconds_now();
         report->batch.seconds = now - searcher->last_report;
         report->oldest_job_id = oldest_job_in_hand(searcher->worker);
         searcher->last_report = now;
         searcher->launch_size =
-            next_launch_size(searcher, (double)report->batch.hashes / report->batch.seconds);
+            next_launch_size(searcher, (double)report->batch.nonces.count / report->batch.seconds);
     }
-    searcher->wrong_results += report->kind == REPORT_WRONG;
+    searcher->wrong_results += report->kind == REPORT_HARDWARE_ERROR;
     const uint32_t fixed_size = searcher->worker->setup.batch_size;
     report->batch_size = fixed_size ? fixed_size : searcher->launch_size * searcher->depth;
-    send_packet(report);
+    send_message(report);
 }
 
 static bool finish_oldest(struct searcher *searcher) {
     const unsigned slot = searcher->finished++ % searcher->depth;
-    return settle_finish(&searcher->settler, slot, &searcher->batches[slot]);
+    return verify_finish(&searcher->verifier, slot, &searcher->batches[slot]);
 }
 
 static bool finish_all(struct searcher *searcher) {
@@ -152,9 +152,10 @@ static bool finish_all(struct searcher *searcher) {
     return true;
 }
 
-/* Patience doubles, so that a card which errs for another reason does not rebuild all day. */
+/* Has the engine rebuild what may be corrupted, such as a DAG. Each rebuild takes twice as many
+ * errors as the last, so that a card which errs for another reason does not rebuild all day. */
 static bool distrust_if_often_wrong(struct searcher *searcher) {
-    struct nadir_session *shared = &searcher->settler.session.shared;
+    struct nadir_session *shared = &searcher->verifier.session.shared;
     if (searcher->wrong_results < searcher->patience || !shared->engine->distrust)
         return true;
     if (!finish_all(searcher))
@@ -169,23 +170,23 @@ static bool distrust_if_often_wrong(struct searcher *searcher) {
 static bool prepare_for(struct searcher *searcher, const struct assignment *batch) {
     if (!finish_all(searcher))
         return false;
-    send_packet(&(struct report){.kind = REPORT_PREPARING});
+    send_message(&(struct report){.kind = REPORT_PREPARING});
     const double since = seconds_now();
-    if (!settle_prepare(&searcher->settler, batch))
+    if (!verify_prepare(&searcher->verifier, batch))
         return false;
     searcher->last_report = seconds_now();
-    send_packet(&(struct report){.kind = REPORT_PREPARED,
-                                 .preparing_seconds = searcher->last_report - since});
+    send_message(&(struct report){.kind = REPORT_PREPARED,
+                                  .preparing_seconds = searcher->last_report - since});
     return true;
 }
 
 static bool start_in(struct searcher *searcher, unsigned slot) {
     const struct assignment *batch = &searcher->batches[slot];
     if (!distrust_if_often_wrong(searcher) ||
-        (settle_needs_preparing(&searcher->settler, batch) && !prepare_for(searcher, batch)))
+        (verify_needs_preparing(&searcher->verifier, batch) && !prepare_for(searcher, batch)))
         return false;
     searcher->started++;
-    return settle_start(&searcher->settler, slot, batch);
+    return verify_start(&searcher->verifier, slot, batch);
 }
 
 static void search_until_failure(struct searcher *searcher) {
@@ -207,14 +208,14 @@ static void search_until_failure(struct searcher *searcher) {
 static void run_searcher(void *argument) {
     struct searcher *searcher = argument;
     struct worker *worker = searcher->worker;
-    struct session *session = &searcher->settler.session;
+    struct session *session = &searcher->verifier.session;
     if (session_open(session, &worker->algo, worker->engine, worker->setup.device)) {
         session->shared.announce = announce;
         searcher->launch_size = next_launch_size(searcher, 0);
         if (++worker->threads_ready == worker->setup.threads) {
             struct report report = {.kind = REPORT_READY, .ready.granule = session->shared.granule};
             snprintf(report.ready.variant, sizeof report.ready.variant, "%s", worker->engine->name);
-            send_report(&searcher->settler, &report);
+            send_report(&searcher->verifier, &report);
         }
         search_until_failure(searcher);
     }
@@ -224,10 +225,10 @@ static void run_searcher(void *argument) {
 static void init_searcher(struct worker *worker, struct searcher *searcher) {
     const bool on_cpu = worker->setup.backend == NADIR_BACKEND_CPU;
     *searcher = (struct searcher){
-        .settler = {.backlog = &worker->backlog,
-                    .slicer = on_cpu ? &searcher->slicer : NULL,
-                    .send = send_report,
-                    .best_score = UINT64_MAX},
+        .verifier = {.backlog = &worker->backlog,
+                     .slicer = on_cpu ? &searcher->slicer : NULL,
+                     .send = send_report,
+                     .best_score = UINT64_MAX},
         .worker = worker,
         .patience = FIRST_PATIENCE,
         /* A CPU engine is done when `start` returns, so a second batch would delay the first. */
@@ -244,8 +245,8 @@ static void start_searcher(struct searcher *searcher) {
     }
 }
 
-/* The supervisor sees only the silence of a whole worker, which other threads would break. This is
- * called once a second at most. */
+/* The supervisor notices only when a whole worker is silent, so the worker itself must look for one
+ * hung thread among others. This is called once a second at most. */
 static void give_up_if_hung(struct searcher *searcher) {
     const unsigned crossings = searcher->slicer.crossings;
     const bool in_same_slice = crossings % 2 == 1 && crossings == searcher->unchanged.crossings;

@@ -11,12 +11,12 @@
 enum { MAX_WORDS = 32 };
 
 static void check(const struct options *options) {
-    if (options->pool_count > MAX_POOLS || options->retry_pause < 1 || options->timeout < 1)
+    if (options->pool_list.count > MAX_POOLS || options->pool_list.policy.retry.pause < 1)
         abort();
-    for (const struct pool_options *pool = options->pools;
-         pool < options->pools + options->pool_count; pool++)
-        if (!pool->url || pool->timeout < 1 || pool->scan_time < 1 || pool->time_limit < 0 ||
-            pool->shares_limit < 0 || !(pool->max_diff >= 0) || !(pool->max_rate >= 0))
+    for (const struct pool_config *pool = options->pool_list.pools;
+         pool < options->pool_list.pools + options->pool_list.count; pool++)
+        if (!pool->url || pool->timeout < 1 || pool->scan_time < 1 || pool->limits.seconds < 0 ||
+            pool->limits.shares < 0 || !(pool->max_diff >= 0) || !(pool->max_rate >= 0))
             abort();
 }
 
@@ -31,10 +31,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     struct options options;
     struct problem problem;
-    struct reading reading = reading_start(&options, &problem);
-    if (read_command_line(&reading, count, words) &&
-        read_config(&reading, "input", text_file_decode("input", data, size, &problem)) &&
-        apply_defaults(&reading))
+    struct options_reader reader = reader_start(&options, &problem);
+    if (read_command_line(&reader, count, words) &&
+        read_config(&reader, "input", text_file_decode("input", data, size, &problem)) &&
+        apply_defaults(&reader))
         check(&options);
     options_free(&options);
     while (count > 0)

@@ -1,7 +1,8 @@
-/* An input is a digit that picks the solo mode, and then a node's replies, one a line. A line's
+/* An input is a digit that picks the protocol, and then a node's replies, one a line. A line's
  * first character says which of the calls in progress it answers, whether the timers run out before
  * it, and whether a block is found after it. */
 #include "src/pool/node_link.h"
+#include "src/pool/transport/rpc_client.h"
 #include "tests/fuzz/tally.h"
 
 enum { WHICH_CALL = 3, FINDS_BLOCK = 4, TIME_PASSES = 8, HTTP_OK = 200 };
@@ -34,20 +35,19 @@ void rpc_cancel(struct rpc_call *call) {
         net.calls[place] = net.calls[place + 1];
 }
 
-void rpc_start(struct rpc_call *call, struct rpc_client *client, const char *method, json_t *params,
-               bool patient, rpc_handler *handler, void *owner) {
-    (void)patient;
-    if (!method || !json_is_array(params))
+void rpc_start(struct rpc_call *call, struct rpc_client *client, struct rpc_request request,
+               bool is_long_poll, rpc_handler *handler, void *owner) {
+    (void)is_long_poll;
+    if (!request.method || !json_is_array(request.params))
         abort();
-    json_decref(params);
+    json_decref(request.params);
     rpc_cancel(call);
     *call = (struct rpc_call){.client = client, .handler = handler, .owner = owner};
     net.calls[net.call_count++] = call;
 }
 
-void transfers_open(struct transfers *transfers, uv_loop_t *loop, const struct options *options,
-                    const struct endpoint *endpoint) {
-    (void)transfers, (void)loop, (void)options, (void)endpoint;
+void transfers_open(struct transfers *transfers, uv_loop_t *loop, const struct endpoint *endpoint) {
+    (void)transfers, (void)loop, (void)endpoint;
 }
 
 void transfers_close(struct transfers *transfers) { (void)transfers; }
@@ -76,8 +76,12 @@ void handle_free(void *timer) {
     free(timer);
 }
 
+static struct pool node;
+
+static bool is_given_up(void) { return node.ending != STATUS_OK; }
+
 static void run_timers_out(void) {
-    for (size_t i = 0; i < MAX_HANDLES && !tally.stopped; i++) {
+    for (size_t i = 0; i < MAX_HANDLES && !is_given_up(); i++) {
         const uv_timer_cb callback = net.timers[i].callback;
         net.timers[i].callback = NULL;
         if (callback)
@@ -86,61 +90,88 @@ static void run_timers_out(void) {
 }
 
 static void answer(struct rpc_call *call, const char *body, size_t length) {
-    struct rpc_reply reply = {0};
+    struct rpc_reply reply = {.reached = true};
     struct problem problem;
-    json_t *whole = rpc_read_reply(body, length, HTTP_OK, &reply, &problem);
+    json_t *whole =
+        call->client->protocol->encoding->read_reply(body, length, HTTP_OK, &reply, &problem);
     reply.failure = reply.result ? NULL : problem.text;
     rpc_cancel(call);
     call->handler(call->owner, &reply);
     json_decref(whole);
 }
 
-static void find_block(struct source *node, const struct algo *algo) {
-    const struct share share = find_share(algo);
-    struct job *job = job_copy(tally.job);
-    node->submit(node, job, &share);
-    job_free(job);
+static void find_block(void) {
+    const struct nonce_result share = find_share();
+    struct job *job = job_hold(tally.job);
+    pool_submit(&node, job, &share);
+    job_release(job);
 }
 
-static void play_line(struct source *node, const struct algo *algo, const char *line,
-                      size_t length) {
+static void play_line(const char *line, size_t length) {
     if (net.call_count == 0 || line[0] & TIME_PASSES)
         run_timers_out();
     if (net.call_count == 0) /* a source that waits for nothing would never mine again */
         abort();
     answer(net.calls[(size_t)(line[0] & WHICH_CALL) % net.call_count], line + 1, length - 1);
-    if (tally.job && !tally.stopped && line[0] & FINDS_BLOCK && tally.shares.in_flight < MAX_BLOCKS)
-        find_block(node, algo);
+    if (tally.job && !is_given_up() && line[0] & FINDS_BLOCK &&
+        tally.shares.of_pool->in_flight < MAX_BLOCKS)
+        find_block();
 }
 
+static void on_job(struct sink *sink, struct job *job, bool clean) {
+    (void)sink, (void)clean;
+    job_replace(&tally.job, job);
+}
+
+static void on_withdrawal(struct sink *sink, enum job_state state) {
+    (void)sink, (void)state;
+    job_replace(&tally.job, NULL);
+}
+
+static void on_verdict(struct sink *sink, struct share_summary share, const char *rejection) {
+    (void)sink;
+    tally_verdict(share, rejection);
+}
+
+static void on_change(void *owner) { (void)owner; }
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static struct upstream upstream;
+    enum { TEMPLATE = 0, FIRO = 3, NEEDS_RATE = 8 };
+    static const char *const names[] = {"sha256d", "kawpow", "etchash", "firopow", "sha256d"};
+    static const struct pool_policy policy = {.retry = {.retries = -1, .pause = 1}};
+    static struct sink sink = {.job = on_job,
+                               .withdraw_jobs = on_withdrawal,
+                               .verdict = on_verdict,
+                               .shares = &tally.shares};
     if (size == 0)
         return 0;
-    const unsigned mode = (data[0] & 7) % (FAMILIES + 1); /* the last is getwork */
-    upstream = (struct upstream){
-        .algo = algo_of(mode % FAMILIES),
-        .address = mode == BITCOIN || mode == FIRO ? "A" : NULL,
-        .endpoint = {.url = "http://node/", .host = "node", .path = "/"},
-        .options = {.retries = -1, .retry_pause = 1, .scan_time = 10, .max_rate = data[0] & 8},
-    };
+    const unsigned choice = (data[0] & 7) % COUNT_OF(names); /* the last is for getwork */
+    const struct pool_config config = {.url = "http://node/",
+                                       .coinbase_address =
+                                           choice == TEMPLATE || choice == FIRO ? "A" : NULL,
+                                       .scan_time = 10,
+                                       .max_rate = data[0] & NEEDS_RATE ? 1e300 : 0};
+    struct problem problem;
+    if (!pool_init(&node, &config, &policy, algo_at(names, choice), &problem))
+        abort();
+    node.sink = &sink;
+    node.on_change = on_change;
+    node.is_current = true;
     setenv("XDG_STATE_HOME", "/dev/null", true); /* so that no block is saved or found there */
-    tally_begin();
     struct outbox *outbox = outbox_open(NULL);
-    struct recipient *recipient = outbox_add_node(outbox, &upstream, &tally.sink);
-    struct source *node = node_source_new(&upstream, recipient);
-    node->start(node, NULL, &tally.sink);
+    node.recipient = outbox_add_node(outbox, &node);
+    node.link = node_link_open(&node, NULL);
     const char *end = (const char *)data + size;
-    for (const char *line = (const char *)data + 1; line < end && !tally.stopped;) {
+    for (const char *line = (const char *)data + 1; line < end && !is_given_up();) {
         const char *newline = memchr(line, '\n', (size_t)(end - line));
         const size_t length = (size_t)((newline ? newline + 1 : end) - line);
-        play_line(node, upstream.algo, line, length);
+        play_line(line, length);
         line += length;
     }
-    node->close(node);
-    free(node);
-    outbox_remove_node(recipient);
+    pool_close_link(&node);
+    outbox_remove_node(node.recipient);
     outbox_close(outbox);
+    pool_free(&node);
     tally_end();
     if (net.call_count > 0)
         abort();

@@ -1,7 +1,7 @@
-/* An input is a digit that picks the dialect, and then what a pool sends. A share is submitted
- * after every line. */
-#include "src/pool/dialect_cache.h"
+/* An input is a byte that picks the dialect, and then what a pool sends. A share is submitted after
+ * every line. */
 #include "src/pool/held_shares.h"
+#include "src/protocol/registry.h"
 #include "tests/fuzz/tally.h"
 
 enum { SECONDS_PER_LINE = 11 };
@@ -20,66 +20,94 @@ static bool is_json_lines(const struct bytes *output) {
     return true;
 }
 
-static bool play_line(struct conversation *talk, struct held_shares *held, const char *line,
+static bool play_line(struct stratum_session *session, struct held_shares *held, const char *line,
                       size_t length) {
-    talk->now += SECONDS_PER_LINE;
-    if (!conversation_receive(talk, line, length) || !conversation_watch_shares(talk, talk->now))
+    session->now += SECONDS_PER_LINE;
+    if (!stratum_receive(session, line, length) ||
+        stratum_review_shares(session, session->now) != NO_SHARE_TROUBLE)
         return false;
-    conversation_tick(talk);
+    stratum_tick(session);
     if (tally.job) {
-        held_release(held, talk, talk->now);
-        const struct share share = find_share(talk->algo);
+        held_release(held, session, session->now);
+        const struct nonce_result share = find_share();
         if (length % 2)
-            conversation_submit(talk, tally.job, &share, talk->now);
+            stratum_submit(session, tally.job, &share, session->now);
         else
-            held_add(held, tally.job, &share, talk->now);
+            held_add(held, tally.job, &share, session->now);
     }
-    if (talk->output.length > 0 && !is_json_lines(&talk->output))
+    if (session->output.length > 0 && !is_json_lines(&session->output))
         abort();
-    talk->output.length = 0;
+    session->output.length = 0;
     return true;
 }
 
-static void play(struct conversation *talk, struct held_shares *held, const char *text,
+static void play(struct stratum_session *session, struct held_shares *held, const char *text,
                  const char *end) {
     for (size_t length; text < end; text += length) {
         const char *newline = memchr(text, '\n', (size_t)(end - text));
         length = (size_t)((newline ? newline + 1 : end) - text);
-        if (play_line(talk, held, text, length))
+        if (play_line(session, held, text, length))
             continue;
-        const bool leaves_host =
-            talk->redirect.port && strcasecmp(talk->redirect.host, talk->endpoint->host) != 0;
-        if (!*talk->ending.text || (leaves_host && !talk->options->allow_redirect))
+        const bool leaves_host = session->redirect.port &&
+                                 strcasecmp(session->redirect.host, session->config->host) != 0;
+        if (!*session->ending.text || (leaves_host && !session->config->options->allow_redirect))
             abort();
         return;
     }
 }
 
+static void on_job(void *owner, struct job *job, bool clean) {
+    (void)owner, (void)clean;
+    job_replace(&tally.job, job);
+}
+
+static void on_job_change(void *owner) {
+    (void)owner;
+    if (!tally.job)
+        abort();
+}
+
+static void on_verdict(void *owner, struct share_summary share, const char *rejection) {
+    (void)owner;
+    tally_verdict(share, rejection);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static const struct endpoint endpoint = {
-        .host = "pool", .port = 3333, .user = "WALLET.rig", .password = "x"};
-    static struct conversation talk;
+    enum { SECOND_DIALECT = 3, ALLOWS_REDIRECT = 4, SEEKS_FACTOR = 8, RARER_HEADER = 64 };
+    static const char *const names[] = {"sha256d", "kawpow", "etchash", "etchash",
+                                        "decred",  "sia",    "lbry",    "phi2"};
+    static struct stratum_session session;
     if (size == 0)
         return 0;
-    const unsigned dialect = data[0] % 4; /* Ethereum has two */
-    const struct options options = {.scan_time = 10, .timeout = 300, .allow_redirect = data[0] & 4};
-    tally_begin();
-    memset(&talk, 0, sizeof talk);
-    talk.algo = algo_of(dialect < ETHEREUM ? dialect : ETHEREUM);
-    struct nadir_algo module = talk.algo->module;
+    const unsigned choice = data[0] % 4 + (data[0] & RARER_HEADER ? 4 : 0);
+    const struct algo *algo = algo_at(names, choice);
+    struct nadir_algo module = algo->module;
     module.other_difficulty_factors = (const double[]){0.5, 256, 0};
-    struct factor_search factor = factor_search_start(&module, data[0] & 8);
-    talk.factor = &factor;
-    talk.dialect = greetings_for(talk.algo, NULL).dialects[dialect > ETHEREUM];
-    talk.options = &options;
-    talk.endpoint = &endpoint;
-    talk.sink = &tally.sink;
+    struct factor_search factor = factor_search_start(&module, data[0] & SEEKS_FACTOR);
+    const struct stratum_config config = {
+        .algo = algo,
+        .family = family_of(algo),
+        .options = &(struct protocol_options){.allow_redirect = data[0] & ALLOWS_REDIRECT},
+        .host = "pool",
+        .port = 3333,
+        .user = "WALLET.rig",
+        .password = "x",
+        .scan_time = 10,
+        .timeout = 300,
+        .factor = &factor,
+        .stats = tally.shares.of_pool,
+        .on_job = on_job,
+        .on_job_change = on_job_change,
+        .on_verdict = on_verdict};
+    memset(&session, 0, sizeof session);
+    session.config = &config;
+    session.dialect = config.family->dialects[choice == SECOND_DIALECT];
 
     struct held_shares held = {0};
-    conversation_begin(&talk);
-    play(&talk, &held, (const char *)data + 1, (const char *)data + size);
-    held_abandon(&held, &tally.sink);
-    conversation_end(&talk);
+    stratum_begin(&session);
+    play(&session, &held, (const char *)data + 1, (const char *)data + size);
+    held_abandon(&held, config.stats);
+    stratum_end(&session);
     tally_end();
     return 0;
 }

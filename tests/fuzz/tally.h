@@ -1,4 +1,4 @@
-/* A sink for the sources under test. It keeps the newest job, and counts what becomes of shares. */
+/* Counts what becomes of the shares of the protocol under test. */
 #ifndef NADIR_TESTS_FUZZ_TALLY_H
 #define NADIR_TESTS_FUZZ_TALLY_H
 
@@ -6,85 +6,46 @@
 #include <string.h>
 
 #include "src/algo/catalog.h"
-#include "src/job/source.h"
+#include "src/job/share_stats.h"
 
 static struct tally {
-    struct sink sink;
-    struct job *job;
-    struct share_counts shares;
-    bool stopped;
+    struct job *job; /* the newest */
+    struct share_table shares;
 } tally;
 
-static void on_job(struct sink *sink, struct job *job, bool clean) {
-    (void)sink, (void)clean;
-    job_free(tally.job);
-    tally.job = job;
-}
-
-static void on_no_job(struct sink *sink) { on_job(sink, NULL, true); }
-
-static void on_retarget(struct sink *sink, const struct job *job) {
-    (void)sink;
-    job_retarget(tally.job, job);
-}
-
-static void on_verdict(struct sink *sink, struct share_summary share, const char *rejection) {
-    (void)sink;
-    if (tally.shares.in_flight == 0)
+static void tally_verdict(struct share_summary share, const char *rejection) {
+    if (tally.shares.of_pool->in_flight == 0)
         abort();
-    count_verdict(&tally.shares, share, !rejection);
-}
-
-static void on_write_off(struct sink *sink, enum write_off kind, uint64_t shares) {
-    (void)sink;
-    if (tally.shares.in_flight < shares)
-        abort();
-    count_write_off(&tally.shares, kind, shares);
-}
-
-static void on_stop(struct sink *sink, enum status status) {
-    (void)sink, (void)status;
-    tally.stopped = true;
-}
-
-static void tally_begin(void) {
-    tally = (struct tally){.sink = {.job = on_job,
-                                    .retarget = on_retarget,
-                                    .idle = on_no_job,
-                                    .suspend = on_no_job,
-                                    .verdict = on_verdict,
-                                    .write_off = on_write_off,
-                                    .stop = on_stop}};
+    count_verdict(tally.shares.of_pool, share, !rejection);
 }
 
 /* Every share must have ended in exactly one way. */
 static void tally_end(void) {
-    job_free(tally.job);
-    if (tally.shares.in_flight != 0)
+    job_release(tally.job);
+    if (share_table_total(&tally.shares).in_flight != 0)
         abort();
+    tally = (struct tally){0};
 }
 
-/* A share of the job in hand, at its last roll, whose header is built as a worker's would be. */
-static struct share find_share(const struct algo *algo) {
+/* A share of the newest job, at its last roll, whose header is built as a worker's would be. */
+static struct nonce_result find_share(void) {
     const struct job *job = tally.job;
-    const struct share share = {
+    const struct nonce_result share = {
         .roll = {job_last_extranonce(job), job->last_time, job->version_mask},
-        .nonce = job->last_nonce};
+        .nonce = job->nonces.first + job->nonces.count - 1};
     uint8_t header[NADIR_MAX_HEADER_BYTES];
-    job_write_header(job, algo, share.roll, header);
-    count_found(&tally.shares);
+    job_write_header(job, share.roll, header);
+    count_found(tally.shares.of_pool);
     return share;
 }
 
-enum family { BITCOIN, KAWPOW, ETHEREUM, FIRO, FAMILIES };
-
-static const struct algo *algo_of(enum family family) {
-    static const char *const names[FAMILIES] = {"sha256d", "kawpow", "etchash", "firopow"};
-    static struct algo algos[FAMILIES];
+/* Loads each of the algorithms once. */
+static const struct algo *algo_at(const char *const *names, unsigned index) {
+    static struct algo algos[16];
     struct problem problem;
-    if (!algos[family].module.name && !catalog_find(names[family], &algos[family], &problem))
+    if (!algos[index].module.name && !catalog_find(names[index], &algos[index], &problem))
         abort();
-    return &algos[family];
+    return &algos[index];
 }
 
 #endif

@@ -5,27 +5,27 @@
 #include "tests/unit/unit.h"
 
 static struct snapshot rig;
-static char order[64]; /* the last that the overseer was given */
+static char order[64]; /* the last order that the supervisor was given */
 
-static const struct snapshot *on_snapshot(struct overseer *overseer) {
-    (void)overseer;
+static const struct snapshot *on_snapshot(struct monitor_ops *ops) {
+    (void)ops;
     return &rig;
 }
 
-static bool on_switch_pool(struct overseer *overseer, int index) {
-    (void)overseer;
+static bool on_switch_pool(struct monitor_ops *ops, int index) {
+    (void)ops;
     snprintf(order, sizeof order, "switch %d", index);
     return index < 2;
 }
 
-static bool on_set_url(struct overseer *overseer, const char *url) {
-    (void)overseer;
+static bool on_set_url(struct monitor_ops *ops, const char *url) {
+    (void)ops;
     snprintf(order, sizeof order, "url %s", url);
     return true;
 }
 
-static void on_quit(struct overseer *overseer) {
-    (void)overseer;
+static void on_quit(struct monitor_ops *ops) {
+    (void)ops;
     snprintf(order, sizeof order, "quit");
 }
 
@@ -101,12 +101,12 @@ static int set_up(void **state) {
 /* NULL if there is no reply. */
 static const char *ask(const char *text, enum access access) {
     static struct bytes reply;
-    struct overseer overseer = {on_snapshot, on_switch_pool, on_set_url, on_quit};
-    struct request request;
+    struct monitor_ops ops = {on_snapshot, on_switch_pool, on_set_url, on_quit};
+    struct api_request request;
     request_parse(&request, text, strlen(text));
     reply.length = 0;
     *order = '\0';
-    api_answer(&request, access, &overseer, &reply);
+    api_answer(&request, access, &ops, &reply);
     if (reply.length == 0)
         return NULL;
     assert_ptr_equal(memchr(reply.data, 0, reply.length), reply.data + reply.length - 1);
@@ -237,7 +237,7 @@ static void assert_access(const char *flag, const char *other_flag, const char *
     assert_true(options_parse(&options, COUNT_OF(words), words, &problem));
     char found[COUNT_OF(addresses) + 1] = "";
     for (size_t i = 0; i < COUNT_OF(addresses); i++)
-        found[i] = "nrc"[access_of(&options, addresses[i])];
+        found[i] = "nrc"[access_of(&options.monitors.api, addresses[i])];
     options_free(&options);
     assert_string_equal(found, expected);
 }

@@ -2,9 +2,7 @@
  * and targets and difficulties from Python's exact fractions. */
 #include <math.h>
 
-#include "src/pool/dialect_cache.h"
-#include "src/protocol/core/stratum_session.h"
-#include "tests/unit/unit.h"
+#include "tests/unit/session.h"
 
 /* Ravencoin's block 1220400. */
 #define RVN_HEADER "3afceaa95517c5d22961050a93258646fa50f1e6bafbdf09f3d233f4a9267558"
@@ -34,36 +32,6 @@
     "{'id':0,'result':['0x" ETC_HEADER "','0x" seed "','0x" TARGET "'" tail "]}\n"
 #define LOGGED_IN "{'id':2,'result':true}\n"
 
-static struct {
-    struct sink sink;
-    struct conversation talk;
-    struct factor_search factor;
-    struct options options;
-    struct job *job;
-    int jobs;
-    bool clean;
-    struct share_summary accepted;
-} rig;
-
-static void on_job(struct sink *sink, struct job *job, bool clean) {
-    (void)sink;
-    job_free(rig.job);
-    rig.job = job;
-    rig.clean = clean;
-    rig.jobs++;
-}
-
-static void on_write_off(struct sink *sink, enum write_off kind, uint64_t shares) {
-    (void)sink, (void)shares;
-    assert_int_equal(kind, SHARE_UNANSWERED);
-}
-
-static void on_verdict(struct sink *sink, struct share_summary share, const char *rejection) {
-    (void)sink;
-    assert_null(rejection);
-    rig.accepted = share;
-}
-
 static const char *requoted(const char *text) {
     static char copy[1024];
     snprintf(copy, sizeof copy, "%s", text);
@@ -73,45 +41,26 @@ static const char *requoted(const char *text) {
 }
 
 static bool receive(const char *text) {
-    rig.talk.output.length = 0;
-    return conversation_receive(&rig.talk, requoted(text), strlen(text));
+    rig.session.output.length = 0;
+    return stratum_receive(&rig.session, requoted(text), strlen(text));
 }
 
 static void assert_sent(const char *expected) {
-    bytes_extend(&rig.talk.output, 1);
-    assert_string_equal(rig.talk.output.data, requoted(expected));
-    rig.talk.output.length = 0;
+    bytes_extend(&rig.session.output, 1);
+    assert_string_equal(rig.session.output.data, requoted(expected));
+    rig.session.output.length = 0;
 }
 
 static void assert_refused(const char *text, const char *reason) {
     const int jobs = rig.jobs;
     assert_false(receive(text));
-    assert_non_null(strstr(rig.talk.ending.text, reason));
+    assert_non_null(strstr(rig.session.ending.text, reason));
     assert_int_equal(rig.jobs, jobs);
 }
 
-static int hang_up(void **state) {
-    (void)state;
-    conversation_end(&rig.talk);
-    job_free(rig.job);
-    memset(&rig, 0, sizeof rig);
-    return 0;
-}
-
-static void greet(const char *algo, size_t greeting) {
-    static const struct endpoint endpoint = {.host = "pool", .user = "WALLET.rig", .password = "x"};
-    hang_up(NULL);
-    rig.sink = (struct sink){.job = on_job, .verdict = on_verdict, .write_off = on_write_off};
-    rig.options = (struct options){.scan_time = 10};
-    rig.talk.algo = load_algo(algo);
-    rig.talk.options = &rig.options;
-    rig.talk.endpoint = &endpoint;
-    rig.talk.sink = &rig.sink;
-    rig.factor = factor_search_start(&rig.talk.algo->module, true);
-    rig.talk.factor = &rig.factor;
-    rig.talk.dialect = greetings_for(rig.talk.algo, NULL).dialects[greeting];
-    rig.talk.random = UINT64_MAX;
-    conversation_begin(&rig.talk);
+static void greet(const char *name, size_t dialect) {
+    const struct algo *algo = load_algo(name);
+    begin_session(algo, family_of(algo)->dialects[dialect], "WALLET.rig");
 }
 
 static void open_kawpow(const char *algo) {
@@ -136,17 +85,18 @@ static void open_eth_proxy(const char *algo) {
 }
 
 static void submit(uint64_t nonce, const char *mix, const char *hash, const char *expected) {
-    struct share share = {.nonce = nonce};
+    struct nonce_result share = {.nonce = nonce};
     assert_true(hex_decode(mix, share.digest.extra, NADIR_HASH_BYTES));
     assert_true(hex_decode_reversed(hash, share.digest.hash, NADIR_HASH_BYTES));
-    conversation_submit(&rig.talk, rig.job, &share, 0);
+    send_share(&share, 0);
     assert_sent(expected);
     assert_true(receive("{'id':5,'result':true}\n"));
 }
 
 static void assert_accepted(double difficulty, bool solves_block) {
-    assert_true(fabs(rig.accepted.difficulty / difficulty - 1) < 1e-12);
-    assert_int_equal(rig.accepted.solves_block, solves_block);
+    assert_int_equal(rig.shares.accepted, rig.shares.found);
+    assert_true(fabs(rig.judged.difficulty / difficulty - 1) < 1e-12);
+    assert_int_equal(rig.judged.solves_block, solves_block);
 }
 
 TEST(kawpow_sends_the_whole_nonce_and_knows_a_block_by_its_bits) {
@@ -184,7 +134,7 @@ TEST(eth_proxy_counts_difficulty_in_hashes) {
     open_eth_proxy("etchash");
     assert_true(receive(WORK(ETC_SEED, ",'0xe1ae8c'")));
     assert_int_equal(rig.job->height, 14790284);
-    assert_true(UINT64_MAX - rig.job->first_nonce >= UINT64_C(1) << 63);
+    assert_true(rig.job->nonces.count > UINT64_C(1) << 63);
     submit(ETC_NONCE, ETC_MIX, ETC_HASH,
            "{'id':5,'method':'eth_submitWork','params':['0x4f29c0e5dc784d8b','0x" ETC_HEADER
            "','0x" ETC_MIX "'],'worker':'rig'}\n");
@@ -217,8 +167,8 @@ TEST(a_prefix_bounds_the_nonces) {
     open_ethereum_stratum("ethash");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_true(receive(cases[i].notice) && receive(ETHEREUM_JOB(SEED_390)));
-        assert_int_equal(rig.job->first_nonce, cases[i].first);
-        assert_int_equal(rig.job->last_nonce, cases[i].last);
+        assert_int_equal(rig.job->nonces.first, cases[i].first);
+        assert_int_equal(rig.job->nonces.first + (rig.job->nonces.count - 1), cases[i].last);
     }
     assert_refused(NOTICE("set_extranonce", "'0123456789abcdef'"), "extranonce");
     assert_refused(NOTICE("set_extranonce", "'-1'"), "extranonce");
@@ -271,8 +221,8 @@ TEST(a_short_target_is_padded_on_the_left) {
 /* Returns how many ticks pass until the pool is asked for work. */
 static int ticks_until_poll(void) {
     int ticks = 0;
-    for (rig.talk.output.length = 0; rig.talk.output.length == 0 && ticks < 1000; ticks++)
-        conversation_tick(&rig.talk);
+    for (rig.session.output.length = 0; rig.session.output.length == 0 && ticks < 1000; ticks++)
+        stratum_tick(&rig.session);
     assert_sent("{'id':3,'method':'eth_getWork','params':[]}\n");
     return ticks;
 }
@@ -301,9 +251,9 @@ static void damage(void (*open)(const char *algo), const char *algo, const char 
             char line[1024];
             snprintf(line, sizeof line, "%s", job);
             line[at] = *junk;
-            rig.talk.ending.text[0] = '\0';
+            rig.session.ending.text[0] = '\0';
             const bool goes_on = receive(line);
-            assert_int_equal(goes_on, rig.talk.ending.text[0] == '\0');
+            assert_int_equal(goes_on, rig.session.ending.text[0] == '\0');
             refused += !goes_on;
         }
     }

@@ -22,9 +22,9 @@ static struct problem try_parsing(const char *line, const char *config) {
 
     options_free(&options);
     struct problem problem = {""};
-    struct reading reading = reading_start(&options, &problem);
-    if (read_command_line(&reading, count, words) && read_config(&reading, "file", strdup(json)) &&
-        apply_defaults(&reading))
+    struct options_reader reader = reader_start(&options, &problem);
+    if (read_command_line(&reader, count, words) && read_config(&reader, "file", strdup(json)) &&
+        apply_defaults(&reader))
         *problem.text = '\0';
     free(json);
     free(copy);
@@ -39,15 +39,16 @@ static void parse(const char *line, const char *config) {
  * whose server has not answered. */
 static void assert_pools(const char *expected) {
     enum endpoint_kind kinds[MAX_POOLS] = {0};
-    for (unsigned i = 0; i < options.pool_count; i++)
-        kinds[i] = *options.pools[i].url == '?'        ? ENDPOINT_UNKNOWN
-                   : is_node_url(options.pools[i].url) ? ENDPOINT_NODE
-                                                       : ENDPOINT_POOL;
+    for (unsigned i = 0; i < options.pool_list.count; i++)
+        kinds[i] = *options.pool_list.pools[i].url == '?'        ? ENDPOINT_UNKNOWN
+                   : is_node_url(options.pool_list.pools[i].url) ? ENDPOINT_NODE
+                                                                 : ENDPOINT_POOL;
     char text[512] = "";
-    for (unsigned i = 0; i < options.pool_count; i++) {
-        const struct pool_options *pool = &options.pools[i];
-        const char *password =
-            kinds[i] == ENDPOINT_UNKNOWN ? NULL : choose_password(&options, kinds, i).password;
+    for (unsigned i = 0; i < options.pool_list.count; i++) {
+        const struct pool_config *pool = &options.pool_list.pools[i];
+        const char *password = kinds[i] == ENDPOINT_UNKNOWN
+                                   ? NULL
+                                   : choose_password(&options.pool_list, kinds, i).password;
         snprintf(strchr(text, '\0'), sizeof text - strlen(text), "%s%s %s %s", *text ? ", " : "",
                  pool->url, pool->user ? pool->user : "-", password ? password : "-");
     }
@@ -111,9 +112,10 @@ TEST(flags_win_over_the_file) {
                        " [{'url': 'a', 'name': 'A'}, {'url': 'b', 'name': 'B', 'pass': 'y'}]}";
     parse("-p z -m 3 --show-diff --pool-name first", file);
     assert_pools("a me z, b me z");
-    assert_true(options.difficulty_multiplier == 3 && !options.hide_diff);
-    assert_string_equal(options.pools[0].name, "first");
-    assert_string_equal(options.pools[1].name, "B");
+    assert_true(options.pool_list.policy.protocol.difficulty_multiplier == 3 &&
+                !options.supervisor.group.hide_diff);
+    assert_string_equal(options.pool_list.pools[0].name, "first");
+    assert_string_equal(options.pool_list.pools[1].name, "B");
     parse("-o own -p z", file);
     assert_pools("own me z, a me z, b me y");
     parse("-o own -O you:z", "{'url': 'a', 'user': 'me', 'pass': 'x'}");
@@ -123,13 +125,13 @@ TEST(flags_win_over_the_file) {
 }
 
 static void assert_patience(int retries, int pause, int connect_timeout, int timeout) {
-    assert_int_equal(options.retries, retries);
-    assert_int_equal(options.retry_pause, pause);
-    assert_int_equal(options.pools[0].connect_timeout, connect_timeout);
-    assert_int_equal(options.pools[0].timeout, timeout);
+    assert_int_equal(options.pool_list.policy.retry.retries, retries);
+    assert_int_equal(options.pool_list.policy.retry.pause, pause);
+    assert_int_equal(options.pool_list.pools[0].connect_timeout, connect_timeout);
+    assert_int_equal(options.pool_list.pools[0].timeout, timeout);
 }
 
-TEST(spare_pools_shorten_only_the_waits_that_were_not_given) {
+TEST(backup_pools_shorten_only_the_waits_that_were_not_given) {
     parse("-o a", "{}");
     assert_patience(-1, 30, 300, 300);
     parse("-o a -o b", "{}");
@@ -140,7 +142,7 @@ TEST(spare_pools_shorten_only_the_waits_that_were_not_given) {
     assert_patience(-1, 30, 300, 300);
     parse("-T 9", "{'retries': 4, 'pools': [{'url': 'a', 'timeout': 180}, {'url': 'b'}]}");
     assert_patience(4, 5, 180, 180);
-    assert_int_equal(options.pools[1].timeout, 9);
+    assert_int_equal(options.pool_list.pools[1].timeout, 9);
 }
 
 TEST(a_pool_has_its_own_limits_or_the_general_ones) {
@@ -149,12 +151,13 @@ TEST(a_pool_has_its_own_limits_or_the_general_ones) {
           "--time-limit 60 --shares-limit 30 --max-diff 40 --max-rate 2G",
           "{'pools': [{'url': 'c', 'algo': 'z', 'disabled': false, 'max-rate': '7 MH/s',"
           " 'max-diff': -1, 'time-limit': '600'}]}");
-    const struct pool_options *a = &options.pools[0], *b = a + 1, *c = a + 2;
-    assert_true(a->disabled && a->scan_time == 20 && a->time_limit == 60 && a->shares_limit == 30 &&
-                a->max_diff == 40 && a->max_rate == 2e9);
-    assert_true(!b->disabled && b->scan_time == 2 && b->time_limit == 0 && b->shares_limit == 3 &&
-                b->max_diff == 4.5 && b->max_rate == 1500);
-    assert_true(!c->disabled && c->max_rate == 7e6 && c->max_diff == 40 && c->time_limit == 600);
+    const struct pool_config *a = &options.pool_list.pools[0], *b = a + 1, *c = a + 2;
+    assert_true(a->disabled && a->scan_time == 20 && a->limits.seconds == 60 &&
+                a->limits.shares == 30 && a->max_diff == 40 && a->max_rate == 2e9);
+    assert_true(!b->disabled && b->scan_time == 2 && b->limits.seconds == 0 &&
+                b->limits.shares == 3 && b->max_diff == 4.5 && b->max_rate == 1500);
+    assert_true(!c->disabled && c->max_rate == 7e6 && c->max_diff == 40 &&
+                c->limits.seconds == 600);
     assert_string_equal(a->algo, "x");
     assert_string_equal(c->algo, "z");
     assert_string_equal(options.algo, "y");
@@ -164,27 +167,28 @@ TEST(a_pool_has_its_own_limits_or_the_general_ones) {
 
 TEST(a_card_never_resumes_above_its_limit) {
     parse("--max-temp 80 --resume-temp 70.5", "{}");
-    assert_true(options.resume_temp == 70.5 && options.warnings.length == 0);
+    assert_true(options.supervisor.worker.heat.resume == 70.5 && options.warnings.length == 0);
     assert_string_equal(try_parsing("--max-temp 70 --resume-temp 80", "{}").text,
                         "--resume-temp needs a --max-temp above it");
 }
 
 TEST(numbers_in_a_file_may_be_strings_integers_or_reals) {
     parse("", "{'intensity': 20.5, 'devices': 0, 'threads': 2.0, 'retries': '3', 'max-temp': -1}");
-    assert_int_equal(options.intensities.batch_sizes[0], 1572864);
-    assert_string_equal(options.devices, "0");
-    assert_true(options.threads == 2 && options.retries == 3 && options.max_temp == 0);
+    assert_int_equal(options.devices.intensities.batch_sizes[0], 1572864);
+    assert_string_equal(options.devices.devices, "0");
+    assert_true(options.devices.threads == 2 && options.pool_list.policy.retry.retries == 3 &&
+                options.supervisor.worker.heat.max == 0);
 }
 
 static void assert_api_binds(const char *line, const char *host, int port) {
     parse(line, "{}");
-    assert_string_equal(options.api_bind.host, host);
-    assert_int_equal(options.api_bind.port, port);
+    assert_string_equal(options.monitors.api.bind.host, host);
+    assert_int_equal(options.monitors.api.bind.port, port);
 }
 
 TEST(the_apis_stay_on_loopback_unless_told) {
     assert_api_binds("", "127.0.0.1", 4068);
-    assert_int_equal(options.http_bind.port, 0);
+    assert_int_equal(options.monitors.http_bind.port, 0);
     assert_api_binds("-b 0", "127.0.0.1", 0);
     assert_api_binds("-b :5", "127.0.0.1", 5);
     assert_api_binds("-b localhost:5", "127.0.0.1", 5);
@@ -193,25 +197,27 @@ TEST(the_apis_stay_on_loopback_unless_told) {
     assert_api_binds("--api-allow 0/0 -b 5", "0.0.0.0", 5);
     assert_api_binds("--api-allow 0/0 -b 192.0.2.1:5", "192.0.2.1", 5);
     parse("--http-bind 80", "{}");
-    assert_string_equal(options.http_bind.host, "127.0.0.1");
+    assert_string_equal(options.monitors.http_bind.host, "127.0.0.1");
     parse("--http-bind [::1]:81", "{}");
-    assert_string_equal(options.http_bind.host, "::1");
-    assert_int_equal(options.http_bind.port, 81);
+    assert_string_equal(options.monitors.http_bind.host, "::1");
+    assert_int_equal(options.monitors.http_bind.port, 81);
 }
 
 TEST(a_fingerprint_is_taken_as_openssl_prints_it) {
     parse("", "{'tls-fingerprint': 'sha256 Fingerprint=00:11:22:33:44:55:66:77:88:99:AA:BB:CC:DD:"
               "EE:FF:01:02:03:04:05:06:07:08:09:0A:0B:0C:0D:0E:0F:10'}");
-    const uint8_t *bytes = options.tls_fingerprint.sha256;
-    assert_true(options.tls_fingerprint.given && bytes[1] == 0x11 && bytes[31] == 0x10);
+    const uint8_t *bytes = options.pool_list.policy.transport.tls.pin.sha256;
+    assert_true(options.pool_list.policy.transport.tls.pin.given && bytes[1] == 0x11 &&
+                bytes[31] == 0x10);
 }
 
 TEST(an_abbreviation_must_fit_one_flag_only) {
     parse("--alg x --userp me:y --backg --no-v --diff 4 -o a", "{}");
     assert_string_equal(options.algo, "x");
     assert_pools("a me y");
-    assert_true(options.background && options.no_version_rolling);
-    assert_true(options.difficulty_multiplier == 0.25); /* a whole name, though others begin so */
+    assert_true(options.background && options.pool_list.policy.protocol.no_version_rolling);
+    assert_true(options.pool_list.policy.protocol.difficulty_multiplier ==
+                0.25); /* a whole name, though others begin so */
     assert_string_equal(try_parsing("--back cpu", "{}").text,
                         "ambiguous flag '--back': it could be --backend or --background");
     assert_string_equal(try_parsing("--time=5", "{}").text,
@@ -221,7 +227,7 @@ TEST(an_abbreviation_must_fit_one_flag_only) {
 TEST(a_value_is_never_mended_as_a_flag_would_be) {
     parse("\u2013o a \u2013p \u2013q\u2014 \u2014pool\u2013name=a\u2013b -qDu\u00a0me", "{}");
     assert_pools("a me \u2013q\u2014");
-    assert_string_equal(options.pools[0].name, "a\u2013b");
+    assert_string_equal(options.pool_list.pools[0].name, "a\u2013b");
     assert_true(options.quiet && options.debug);
 }
 
@@ -238,7 +244,7 @@ int main(void) {
         cmocka_unit_test(a_file_passes_logins_on_from_its_top_level),
         cmocka_unit_test(no_pool_inherits_what_is_or_may_be_a_nodes_password),
         cmocka_unit_test(flags_win_over_the_file),
-        cmocka_unit_test(spare_pools_shorten_only_the_waits_that_were_not_given),
+        cmocka_unit_test(backup_pools_shorten_only_the_waits_that_were_not_given),
         cmocka_unit_test(a_pool_has_its_own_limits_or_the_general_ones),
         cmocka_unit_test(a_card_never_resumes_above_its_limit),
         cmocka_unit_test(numbers_in_a_file_may_be_strings_integers_or_reals),

@@ -1,7 +1,7 @@
 /* The exchange is the one in Stratum's own documentation, whose share solved a testnet block. */
 #include "src/pool/held_shares.h"
-#include "src/protocol/core/dialect.h"
-#include "tests/unit/unit.h"
+#include "src/protocol/parts/stratum_v1.h"
+#include "tests/unit/session.h"
 
 #define LOGIN_ANSWERS \
     "{\"id\":1,\"result\":[[],\"08000002\",4],\"error\":null}\n{\"id\":2,\"result\":true}\n"
@@ -14,93 +14,46 @@
     "\"504e86b9\",false]}\n"
 #define DIFFICULTY(value) "{\"method\":\"mining.set_difficulty\",\"params\":[" #value "]}\n"
 
-static struct {
-    struct sink sink;
-    struct conversation talk;
-    struct options options;
-    struct factor_search factor;
-    struct job *job;
-    int accepted, blocks;
-    uint64_t written_off[SHARE_LOST + 1];
-} rig;
-
-static void on_job(struct sink *sink, struct job *job, bool clean) {
-    (void)sink, (void)clean;
-    job_free(rig.job);
-    rig.job = job;
-}
-
-static void on_retarget(struct sink *sink, const struct job *job) {
-    (void)sink;
-    job_retarget(rig.job, job);
-}
-
-static void on_write_off(struct sink *sink, enum write_off kind, uint64_t shares) {
-    (void)sink;
-    rig.written_off[kind] += shares;
-}
-
-static void on_verdict(struct sink *sink, struct share_summary share, const char *rejection) {
-    (void)sink;
-    rig.accepted += !rejection;
-    rig.blocks += share.solves_block;
-}
-
-static bool receive(const char *text) {
-    return conversation_receive(&rig.talk, text, strlen(text));
-}
+static bool receive(const char *text) { return stratum_receive(&rig.session, text, strlen(text)); }
 
 static int log_in(void **state) {
     (void)state;
-    static const struct endpoint endpoint = {
-        .host = "pool", .user = "slush.miner1", .password = ""};
-    memset(&rig, 0, sizeof rig);
-    rig.sink = (struct sink){
-        .job = on_job, .retarget = on_retarget, .verdict = on_verdict, .write_off = on_write_off};
-    rig.talk.algo = load_algo("sha256d");
-    rig.factor = factor_search_start(&rig.talk.algo->module, true);
-    rig.talk.factor = &rig.factor;
-    rig.talk.dialect = &bitcoin_dialect;
-    rig.talk.options = &rig.options;
-    rig.talk.endpoint = &endpoint;
-    rig.talk.sink = &rig.sink;
-    conversation_begin(&rig.talk);
+    begin_session(load_algo("sha256d"), &stratum_v1, "slush.miner1");
     return !receive(LOGIN_ANSWERS);
 }
 
-static int hang_up(void **state) {
-    (void)state;
-    conversation_end(&rig.talk);
-    job_free(rig.job);
-    return 0;
+static bool hold(struct held_shares *held, const struct nonce_result *share, double now) {
+    count_found(&rig.shares);
+    return held_add(held, rig.job, share, now);
 }
 
 TEST(the_documented_job_gives_the_documented_share) {
     assert_true(receive(NOTIFY));
     assert_int_equal(rig.job->height, 25096);
-    struct share share = {.roll = {0x01000000, 0x504e86ed, 0}, .nonce = 0xb2957c02};
+    struct nonce_result share = {.roll = {0x01000000, 0x504e86ed, 0}, .nonce = 0xb2957c02};
     uint8_t header[NADIR_MAX_HEADER_BYTES];
-    job_write_header(rig.job, rig.talk.algo, share.roll, header);
-    assert_true(rig.talk.algo->module.hash(&(struct nadir_work){.header = header}, share.nonce,
+    job_write_header(rig.job, share.roll, header);
+    assert_true(rig.job->algo->module.hash(&(struct nadir_work){.header = header}, share.nonce,
                                            &share.digest));
     assert_number(share.digest.hash,
                   "000000002076870fe65a2b6eeed84fa892c0db924f1482243a6247d931dcab32");
 
-    rig.talk.output.length = 0;
-    conversation_submit(&rig.talk, rig.job, &share, 0);
-    bytes_extend(&rig.talk.output, 1);
-    assert_string_equal(rig.talk.output.data,
+    rig.session.output.length = 0;
+    send_share(&share, 0);
+    bytes_extend(&rig.session.output, 1);
+    assert_string_equal(rig.session.output.data,
                         "{\"id\":5,\"method\":\"mining.submit\",\"params\":[\"slush.miner1\","
                         "\"bf\",\"00000001\",\"504e86ed\",\"b2957c02\"]}\n");
     assert_true(receive("{\"id\":5,\"result\":true}\n{\"id\":5,\"result\":true}\n"));
-    assert_int_equal(rig.accepted, 1);
-    assert_int_equal(rig.blocks, 1);
+    assert_int_equal(rig.shares.accepted, 1);
+    assert_int_equal(rig.shares.solved, 1);
 }
 
-TEST(the_job_in_hand_gets_the_harder_difficulty) {
+TEST(the_newest_job_gets_the_harder_difficulty) {
     const char *at_4 = "000000003fffc000000000000000000000000000000000000000000000000000";
     assert_true(receive(DIFFICULTY(2) NOTIFY DIFFICULTY(4)));
     assert_number(rig.job->target, at_4);
+    assert_int_equal(rig.job_changes, 1);
     assert_true(receive(DIFFICULTY(1)));
     assert_number(rig.job->target, at_4);
     assert_true(receive(NOTIFY));
@@ -111,61 +64,61 @@ TEST(the_job_in_hand_gets_the_harder_difficulty) {
 TEST(a_pool_that_falls_behind_holds_shares_back_but_not_for_ever) {
     assert_true(receive(NOTIFY));
     int sent = 0;
-    for (; !conversation_congested(&rig.talk, 10) && sent < STRATUM_MAX_PENDING; sent++)
-        conversation_submit(&rig.talk, rig.job, &(struct share){0}, 10);
-    assert_in_range(sent, 100, STRATUM_MAX_PENDING - 1);
-    assert_false(conversation_congested(&rig.talk, 20));
+    for (; !stratum_congested(&rig.session, 10) && sent < MAX_PENDING_SHARES; sent++)
+        send_share(&(struct nonce_result){0}, 10);
+    assert_in_range(sent, 100, MAX_PENDING_SHARES - 1);
+    assert_false(stratum_congested(&rig.session, 20));
     assert_true(receive("{\"id\":5,\"result\":true}\n"));
-    assert_false(conversation_congested(&rig.talk, 10));
+    assert_false(stratum_congested(&rig.session, 10));
 }
 
 TEST(a_share_without_a_verdict_is_written_off_once) {
     assert_true(receive(NOTIFY));
-    conversation_submit(&rig.talk, rig.job, &(struct share){0}, 10);
-    assert_true(conversation_watch_shares(&rig.talk, 129));
-    assert_int_equal(rig.written_off[SHARE_UNANSWERED], 0);
-    assert_true(conversation_watch_shares(&rig.talk, 130));
+    send_share(&(struct nonce_result){0}, 10);
+    assert_int_equal(stratum_review_shares(&rig.session, 129), NO_SHARE_TROUBLE);
+    assert_int_equal(rig.shares.unanswered, 0);
+    assert_int_equal(stratum_review_shares(&rig.session, 130), NO_SHARE_TROUBLE);
     assert_true(receive("{\"id\":5,\"result\":true}\n"));
-    assert_int_equal(rig.written_off[SHARE_UNANSWERED], 1);
-    assert_int_equal(rig.accepted, 0);
+    assert_int_equal(rig.shares.unanswered, 1);
+    assert_int_equal(rig.shares.accepted, 0);
 }
 
 TEST(a_held_share_must_meet_the_terms_that_its_job_comes_back_with) {
     assert_true(receive(NOTIFY));
     struct held_shares held = {0};
-    struct share shares[4] = {0};
+    struct nonce_result shares[4] = {0};
     for (size_t i = 0; i < COUNT_OF(shares); i++)
         shares[i].roll.time = rig.job->first_time;
     shares[1].roll.time--;
     shares[2].roll.version_bits = 0x2000;
     shares[3].digest.hash[27] = 0x80; /* just under difficulty 2 */
     for (size_t i = 0; i < COUNT_OF(shares); i++)
-        assert_true(held_add(&held, rig.job, &shares[i], 0));
+        assert_true(hold(&held, &shares[i], 0));
     assert_true(receive(DIFFICULTY(2) NOTIFY));
-    held_release(&held, &rig.talk, 1);
-    assert_int_equal(rig.talk.shares_sent, 1);
-    assert_int_equal(rig.written_off[SHARE_LOST], 3);
+    held_release(&held, &rig.session, 1);
+    assert_int_equal(rig.session.pending.sent, 1);
+    assert_int_equal(rig.shares.lost, 3);
 }
 
 TEST(shares_are_held_in_limited_number_and_for_ten_minutes) {
     assert_true(receive(NOTIFY));
     struct held_shares held = {0};
     for (int i = 0; i < MAX_HELD_SHARES; i++)
-        assert_true(held_add(&held, rig.job, &(struct share){0}, 100));
-    assert_false(held_add(&held, rig.job, &(struct share){0}, 100));
-    held_expire(&held, &rig.sink, 699);
-    assert_int_equal(rig.written_off[SHARE_LOST], 0);
-    held_expire(&held, &rig.sink, 700);
-    assert_int_equal(rig.written_off[SHARE_LOST], MAX_HELD_SHARES);
+        assert_true(hold(&held, &(struct nonce_result){0}, 100));
+    assert_false(hold(&held, &(struct nonce_result){0}, 100));
+    held_expire(&held, &rig.shares, 699);
+    assert_int_equal(rig.shares.lost, 0);
+    held_expire(&held, &rig.shares, 700);
+    assert_int_equal(rig.shares.lost, MAX_HELD_SHARES);
 }
 
 TEST(an_oversized_line_ends_the_connection_with_a_reason) {
     static char spaces[1 << 20];
     memset(spaces, ' ', sizeof spaces);
     for (size_t sent = 0; sent < STRATUM_MAX_LINE_BYTES; sent += sizeof spaces)
-        assert_true(conversation_receive(&rig.talk, spaces, sizeof spaces));
+        assert_true(stratum_receive(&rig.session, spaces, sizeof spaces));
     assert_false(receive(" "));
-    assert_non_null(strstr(rig.talk.ending.text, "over 4 MiB"));
+    assert_non_null(strstr(rig.session.ending.text, "over 4 MiB"));
 }
 
 TEST(no_damage_to_a_job_goes_unexplained_or_crashes) {
@@ -174,9 +127,9 @@ TEST(no_damage_to_a_job_goes_unexplained_or_crashes) {
         for (const char *junk = "\"z,]9\xff"; *junk; junk++) {
             char line[] = NOTIFY;
             line[at] = *junk;
-            rig.talk.ending.text[0] = '\0';
+            rig.session.ending.text[0] = '\0';
             const bool goes_on = receive(line);
-            assert_int_equal(goes_on, rig.talk.ending.text[0] == '\0');
+            assert_int_equal(goes_on, rig.session.ending.text[0] == '\0');
             refused += !goes_on;
         }
     }
@@ -187,7 +140,7 @@ int main(void) {
 #define LOGGED_IN(test) cmocka_unit_test_setup_teardown(test, log_in, hang_up)
     const struct CMUnitTest tests[] = {
         LOGGED_IN(the_documented_job_gives_the_documented_share),
-        LOGGED_IN(the_job_in_hand_gets_the_harder_difficulty),
+        LOGGED_IN(the_newest_job_gets_the_harder_difficulty),
         LOGGED_IN(a_pool_that_falls_behind_holds_shares_back_but_not_for_ever),
         LOGGED_IN(a_share_without_a_verdict_is_written_off_once),
         LOGGED_IN(a_held_share_must_meet_the_terms_that_its_job_comes_back_with),

@@ -2,12 +2,16 @@
 #include "tests/unit/unit.h"
 
 /* The examples of the Bitcoin wiki's "Difficulty" page. */
+static bool from_bits(uint32_t bits, uint8_t target[NADIR_HASH_BYTES]) {
+    return target_from_bits((const uint8_t *)&bits, target);
+}
+
 TEST(bits_give_the_documented_target_and_difficulty) {
     uint8_t target[NADIR_HASH_BYTES];
-    assert_true(target_from_bits(0x1b0404cb, target));
+    assert_true(from_bits(0x1b0404cb, target));
     assert_number(target, "00000000000404cb000000000000000000000000000000000000000000000000");
     assert_int_equal((uint64_t)(target_difficulty(target) * 1e6), 16307420938);
-    assert_true(target_from_bits(0x1d00ffff, target));
+    assert_true(from_bits(0x1d00ffff, target));
     assert_true(target_difficulty(target) == 1);
 }
 
@@ -15,11 +19,13 @@ TEST(bits_give_the_documented_target_and_difficulty) {
 TEST(bits_that_are_zero_negative_or_too_large_are_refused) {
     uint8_t target[NADIR_HASH_BYTES];
     const uint32_t refused[] = {0, 0x00123456, 0x01003456, 0x04923456, 0xff123456, 0x21010000};
-    for (size_t i = 0; i < COUNT_OF(refused); i++)
-        assert_false(target_from_bits(refused[i], target));
-    assert_true(target_from_bits(0x02123456, target));
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        assert_false(from_bits(refused[i], target));
+        assert_true(target_is_zero(target));
+    }
+    assert_true(from_bits(0x02123456, target));
     assert_number(target, "0000000000000000000000000000000000000000000000000000000000001234");
-    assert_true(target_from_bits(0x20123456, target));
+    assert_true(from_bits(0x20123456, target));
     assert_number(target, "1234560000000000000000000000000000000000000000000000000000000000");
 }
 

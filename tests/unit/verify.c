@@ -6,7 +6,7 @@
 enum { GENESIS_NONCE = 2083236893, GENESIS_OFFSET = 40 };
 
 static struct {
-    struct settler settler;
+    struct verifier verifier;
     struct backlog backlog;
     struct nadir_engine engine;
     const struct nadir_engine *honest;
@@ -24,14 +24,14 @@ static bool finish_damaged(struct nadir_session *session, unsigned slot,
     return finished;
 }
 
-static void on_report(struct settler *settler, struct report *report) {
-    (void)settler;
-    rig.wrong += report->kind == REPORT_WRONG;
+static void on_report(struct verifier *verifier, struct report *report) {
+    (void)verifier;
+    rig.wrong += report->kind == REPORT_HARDWARE_ERROR;
     if (report->kind == REPORT_SHARE) {
         assert_true(rig.shares++ == 0 || report->share.nonce > rig.last_share);
         rig.last_share = report->share.nonce;
     } else if (report->kind == REPORT_BATCH) {
-        rig.hashes += report->batch.hashes;
+        rig.hashes += report->batch.nonces.count;
         rig.backlog.generation += rig.cancel_after_a_part;
     }
 }
@@ -44,29 +44,29 @@ static int open_rig(void **state) {
     rig.honest = choose_engine(algo, NADIR_BACKEND_CPU, "scalar", &problem);
     rig.engine = *rig.honest;
     rig.engine.finish = finish_damaged;
-    rig.settler = (struct settler){.backlog = &rig.backlog, .send = on_report};
-    rig.batch = (struct assignment){.first_nonce = GENESIS_NONCE - GENESIS_OFFSET, .count = 100};
-    memcpy(rig.batch.header, algo->known_header, HEADER_BYTES);
+    rig.verifier = (struct verifier){.backlog = &rig.backlog, .send = on_report};
+    rig.batch = (struct assignment){.nonces = {GENESIS_NONCE - GENESIS_OFFSET, 100}};
+    memcpy(rig.batch.header, algo->known_header, algo->module.header_bytes);
     memcpy(rig.batch.target, algo->known_hash, NADIR_HASH_BYTES);
-    return !session_open(&rig.settler.session, algo, &rig.engine, 0);
+    return !session_open(&rig.verifier.session, algo, &rig.engine, 0);
 }
 
 static int close_rig(void **state) {
     (void)state;
-    session_close(&rig.settler.session);
+    session_close(&rig.verifier.session);
     return 0;
 }
 
-static void settle(void) {
-    assert_true(settle_start(&rig.settler, 0, &rig.batch));
-    assert_true(settle_finish(&rig.settler, 0, &rig.batch));
+static void search(void) {
+    assert_true(verify_start(&rig.verifier, 0, &rig.batch));
+    assert_true(verify_finish(&rig.verifier, 0, &rig.batch));
 }
 
 TEST(the_low_bits_decide_between_equal_scores) {
-    settle();
+    search();
     assert_int_equal(rig.shares, 1);
     rig.batch.target[0]--;
-    settle();
+    search();
     assert_int_equal(rig.shares, 1);
     assert_int_equal(rig.wrong, 0);
 }
@@ -79,7 +79,7 @@ static void list_junk(struct nadir_outcome *outcome) {
 
 TEST(false_repeated_and_foreign_hits_never_become_shares) {
     rig.damage = list_junk;
-    settle();
+    search();
     assert_int_equal(rig.shares, 1);
     assert_int_equal(rig.last_share, GENESIS_NONCE);
     assert_int_equal(rig.wrong, 2);
@@ -89,25 +89,25 @@ static void raise_minimum(struct nadir_outcome *outcome) { outcome->min_score++;
 
 TEST(a_wrong_minimum_is_noticed_without_any_hit) {
     rig.damage = raise_minimum;
-    rig.batch.first_nonce = 0;
-    settle();
+    rig.batch.nonces.first = 0;
+    search();
     assert_int_equal(rig.shares, 0);
     assert_int_equal(rig.wrong, 1);
 }
 
 TEST(a_full_hit_list_loses_nothing) {
-    rig.batch.count = 10007;
+    rig.batch.nonces.count = 10007;
     memset(rig.batch.target, 0xff, NADIR_HASH_BYTES);
-    settle();
+    search();
     assert_int_equal(rig.shares, 10007);
     assert_int_equal(rig.hashes, 10007);
 }
 
 TEST(cancelled_work_stops_between_parts_and_counts_only_those_done) {
-    rig.batch.count = 100000;
+    rig.batch.nonces.count = 100000;
     rig.cancel_after_a_part = true;
     memset(rig.batch.target, 0xff, NADIR_HASH_BYTES);
-    settle();
+    search();
     assert_in_range(rig.shares, 1, 2000);
     assert_int_equal(rig.hashes, rig.shares);
 }

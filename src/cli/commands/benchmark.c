@@ -1,6 +1,6 @@
 /* --benchmark, of one algorithm or of each in turn. */
 #include <stdlib.h>
-#include <strings.h>
+#include <string.h>
 
 #include "src/algo/catalog.h"
 #include "src/base/log.h"
@@ -19,27 +19,30 @@ static void print_device(const struct algo *algo, const struct device *device,
                          meter_seconds(meter), "hashrate", meter_average_rate(meter)));
 }
 
-/* Adds each device's rate to `total`. */
-static enum status measure(const struct options *options, const struct algo *algo, double *total) {
-    struct plan plan;
-    struct scoreboard board = {.plan = &plan};
-    struct source *source = builtin_source_new(algo, options, false);
-    enum status status = plan_devices(&plan, options, algo);
-    if (status == STATUS_OK)
-        status = detach_if_asked(options) ? supervise(options, algo, source, &board)
-                                          : STATUS_CANNOT_START;
+/* Takes the source, and adds each device's rate to `total`. */
+static enum status measure(const struct options *options, const struct algo *algo,
+                           struct source *source, bool is_only_one, double *total) {
+    struct device_plan plan;
+    struct run_totals totals;
+    enum status status = plan_devices(&plan, &options->devices, algo);
+    if (status == STATUS_OK && is_only_one && !detach_if_asked(options))
+        status = STATUS_CANNOT_START;
+    if (status == STATUS_OK) /* the monitors describe one run */
+        status = supervise(source, algo, &plan, &options->supervisor,
+                           is_only_one ? &options->monitors : NULL, &totals);
     free(source);
     for (unsigned i = 0; status == STATUS_OK && i < plan.count; i++) {
-        *total += meter_average_rate(&board.meters[i]);
+        *total += meter_average_rate(&totals.meters[i]);
         if (options->json)
-            print_device(algo, &plan.devices[i], &board.meters[i]);
+            print_device(algo, &plan.devices[i], &totals.meters[i]);
     }
     return status;
 }
 
 enum status command_benchmark(const struct options *options, const struct algo *algo) {
     double total = 0;
-    const enum status status = measure(options, algo, &total);
+    struct source *source = builtin_source_new(algo, false, height_given(options), options->limits);
+    const enum status status = measure(options, algo, source, true, &total);
     if (status != STATUS_OK)
         return status;
     log_line(LOG_NOTICE, "Benchmark: %s", format_rate(total).text);
@@ -60,10 +63,8 @@ static void print_table(const struct catalog *catalog, const double *rates) {
 }
 
 enum status command_benchmark_all(const struct options *options) {
-    struct options each = *options;
-    each.time_limit = options->time_limit > 0 ? options->time_limit : DEFAULT_SECONDS_EACH;
-    each.api_bind.port = each.http_bind.port = 0; /* they describe one run */
-    each.height.given = each.background = false;
+    const int64_t seconds = options->limits.seconds;
+    const struct mining_limits each = {.seconds = seconds > 0 ? seconds : DEFAULT_SECONDS_EACH};
     if (!detach_if_asked(options))
         return STATUS_CANNOT_START;
 
@@ -78,7 +79,8 @@ enum status command_benchmark_all(const struct options *options) {
     for (size_t i = 0; i < catalog.count; i++) {
         log_line(LOG_NOTICE, "Algorithm %zu of %zu: %s", i + 1, catalog.count,
                  catalog.algos[i].module.name);
-        const enum status status = measure(&each, &catalog.algos[i], &rates[i]);
+        struct source *source = builtin_source_new(&catalog.algos[i], false, NULL, each);
+        const enum status status = measure(options, &catalog.algos[i], source, false, &rates[i]);
         if (first_failure == STATUS_OK)
             first_failure = status;
     }

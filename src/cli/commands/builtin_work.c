@@ -8,7 +8,7 @@
 #include "src/base/log.h"
 #include "src/job/target.h"
 
-enum { UNMEASURED_JOB_MS = 300, JOB_MS = 2000, SHARES_PER_SECOND = 3 };
+enum { UNMEASURED_JOB_MS = 300, JOB_MS = 2000, SHARES_PER_SECOND = 3, EXTRANONCE_BYTES = 4 };
 /* A benchmark moves on to the next height this often, as an algorithm's speed may depend on it. */
 #define HEIGHT_SECONDS 0.5
 
@@ -25,25 +25,29 @@ struct builtin {
 
 static void on_timer(uv_timer_t *timer);
 
+/* Nonces of 32 bits run out within a second, so the four bytes before them serve as an extranonce.
+ */
+static void apply_roll(const struct job *job, struct roll roll, uint8_t *header) {
+    job_write_extranonce(job, roll,
+                         header + job->algo->module.nonce_offset - job->extranonce_bytes);
+}
+
 static void issue_job(struct builtin *builtin) {
-    const struct algo *algo = builtin->algo;
-    struct job *job = job_new(algo);
-    memcpy(job->header, algo->known_header, algo->module.header_bytes);
+    const struct nadir_algo *module = &builtin->algo->module;
+    struct job *job = job_new(builtin->algo, sizeof *job);
+    memcpy(job->header, builtin->algo->known_header, module->header_bytes);
     job->height = builtin->height;
     builtin->issued_at = seconds_now();
     builtin->hashing_seconds = 0;
 
-    /* The job's number goes where the nonce is not. */
+    /* The job's number goes at the header's start, or after the nonce if that is there. */
     builtin->jobs++;
-    const size_t spare = algo->module.nonce_offset > 0 ? 0 : algo->module.nonce_bytes;
-    memcpy(job->header + spare, &builtin->jobs, sizeof builtin->jobs);
-    const struct header_layout *layout = job->layout;
-    if (layout && layout->bits)
-        memset(job->header + layout->bits, 0, sizeof(uint32_t)); /* no share is a block */
-    if (layout && layout->family == FAMILY_BITCOIN) {
-        job->extranonce_bytes = sizeof(uint64_t);
-        bytes_extend(&job->coinbase, job->extranonce_bytes);
-        bytes_extend(&job->branches, NADIR_HASH_BYTES);
+    const size_t number_offset = module->nonce_offset > 0 ? 0 : module->nonce_bytes;
+    memcpy(job->header + number_offset, &builtin->jobs, sizeof builtin->jobs);
+    if (module->nonce_bytes == 4 &&
+        module->nonce_offset >= sizeof builtin->jobs + EXTRANONCE_BYTES) {
+        job->apply_roll = apply_roll;
+        job->extranonce_bytes = EXTRANONCE_BYTES;
     }
 
     const double rate = builtin->sink->hashrate(builtin->sink);
@@ -52,6 +56,7 @@ static void issue_job(struct builtin *builtin) {
     if (builtin->wants_shares)
         uv_timer_start(&builtin->timer, on_timer, rate > 0 ? JOB_MS : UNMEASURED_JOB_MS, 0);
     builtin->sink->job(builtin->sink, job, false);
+    job_release(job);
 }
 
 static void on_timer(uv_timer_t *timer) { issue_job(timer->data); }
@@ -64,10 +69,10 @@ static void start(struct source *source, uv_loop_t *loop, struct sink *sink) {
     issue_job(builtin);
 }
 
-static void submit(struct source *source, const struct job *job, const struct share *share) {
+static void submit(struct source *source, const struct job *job, const struct nonce_result *share) {
     const struct builtin *builtin = (struct builtin *)source;
     uint8_t header[NADIR_MAX_HEADER_BYTES];
-    job_write_header(job, builtin->algo, share->roll, header);
+    job_write_header(job, share->roll, header);
     const struct nadir_work work = {.size = sizeof work, .header = header, .height = job->height};
     /* With epochs the worker's rehash must do: another would stall the loop to build a cache. */
     struct nadir_digest digest = share->digest;
@@ -78,7 +83,7 @@ static void submit(struct source *source, const struct job *job, const struct sh
                            valid ? NULL : "low difficulty share");
 }
 
-/* Goes round within the first height's epoch, so that one dataset serves the whole run. */
+/* The height wraps within the first one's epoch, so that one DAG serves the whole run. */
 static uint64_t next_height(const struct builtin *builtin) {
     const struct nadir_algo *module = &builtin->algo->module;
     if (builtin->height == module->max_height)
@@ -90,8 +95,8 @@ static uint64_t next_height(const struct builtin *builtin) {
     return memcmp(seed, next_seed, sizeof seed) == 0 ? builtin->height + 1 : builtin->first_height;
 }
 
-/* Both clocks must agree: the wall's runs on while a device prepares, and that of hashing runs fast
- * with several devices. */
+/* Both the time of day and the time spent hashing must have passed. The first runs on while a
+ * device prepares, and the second runs fast with several devices. */
 static void move_on_when_due(struct source *source, const struct finished_batch *batch) {
     struct builtin *builtin = (struct builtin *)source;
     builtin->hashing_seconds += batch->seconds;
@@ -109,11 +114,16 @@ static void close_source(struct source *source) {
     uv_close((uv_handle_t *)&((struct builtin *)source)->timer, NULL);
 }
 
-struct source *builtin_source_new(const struct algo *algo, const struct options *options,
-                                  bool wants_shares) {
+struct source *builtin_source_new(const struct algo *algo, bool wants_shares,
+                                  const uint64_t *height, struct mining_limits limits) {
     struct builtin *builtin = allocated(malloc(sizeof *builtin));
     *builtin = (struct builtin){
-        .source = {.start = start, .submit = submit, .close = close_source, .exhausted = exhausted},
+        .source = {.start = start,
+                   .submit = submit,
+                   .close = close_source,
+                   .exhausted = exhausted,
+                   .limits = limits,
+                   .forbids_restarts = !wants_shares},
         .algo = algo,
         .wants_shares = wants_shares,
         .height = algo->module.known_answer->height,
@@ -122,8 +132,8 @@ struct source *builtin_source_new(const struct algo *algo, const struct options 
         builtin->height = algo->module.benchmark_height;
         builtin->source.searched = move_on_when_due;
     }
-    if (options->height.given)
-        builtin->height = options->height.value;
+    if (height)
+        builtin->height = *height;
     builtin->first_height = builtin->height;
     return &builtin->source;
 }

@@ -22,6 +22,11 @@ enum status command_cpu_test(const struct options *options);
 enum status command_list_algos(const struct options *options);
 enum status command_list_gpus(const struct options *options);
 
+/* The value of --height, or NULL. */
+static inline const uint64_t *height_given(const struct options *options) {
+    return options->height.given ? &options->height.value : NULL;
+}
+
 /* Reads hex as people paste it: with 0x, spaces or line breaks. Refuses any other length. */
 bool read_hex_argument(const char *flag, const char *text, uint8_t *out, size_t length);
 /* Reads the header of --hash or --scan. With epochs that is a header hash, which needs --height. */

@@ -19,11 +19,11 @@ static void check_on_gpu(struct tally *tally, const struct algo *algo,
 }
 
 static void check_algo(struct tally *tally, const struct algo *algo, const struct options *options,
-                       const struct plan *gpus) {
+                       const struct device_plan *gpus) {
     for (size_t i = 0; i < algo->engine_count; i++) {
         const struct nadir_engine *engine = &algo->engines[i];
-        if (options->backend != BACKEND_CUDA &&
-            engine_fits(engine, NADIR_BACKEND_CPU, options->cpu_variant))
+        if (options->devices.backend != BACKEND_CUDA &&
+            engine_fits(engine, NADIR_BACKEND_CPU, options->devices.cpu_variant))
             check_engine(tally, algo, engine, 0, engine->name);
         for (unsigned gpu = 0; gpu < gpus->count; gpu++)
             if (engine_fits(engine, NADIR_BACKEND_CUDA, NULL))
@@ -32,7 +32,7 @@ static void check_algo(struct tally *tally, const struct algo *algo, const struc
 }
 
 static void check_catalog(struct tally *tally, const struct options *options,
-                          const struct plan *gpus) {
+                          const struct device_plan *gpus) {
     struct catalog catalog;
     catalog_load(&catalog);
     if (catalog.count == 0 || catalog.unusable_files > 0)
@@ -43,13 +43,13 @@ static void check_catalog(struct tally *tally, const struct options *options,
     catalog_free(&catalog);
 }
 
-static enum status find_gpus(struct plan *gpus, const struct options *options) {
+static enum status find_gpus(struct device_plan *gpus, const struct options *options) {
     gpus->count = 0;
-    if (options->backend == BACKEND_CPU)
+    if (options->devices.backend == BACKEND_CPU)
         return STATUS_OK;
     struct gpu_list list;
     gpus_probe(&list);
-    const enum status status = plan_gpus(gpus, options, &list);
+    const enum status status = plan_gpus(gpus, &options->devices, &list);
     if (status == STATUS_OK && gpus->count == 0)
         log_line(LOG_NOTICE, "No GPU is usable, so CUDA is not checked (%s)", list.why_none.text);
     return status;
@@ -62,16 +62,17 @@ enum status command_selftest(const struct options *options) {
         refuse("%s", problem.text);
         return STATUS_BAD_INPUT;
     }
-    struct plan gpus;
+    struct device_plan gpus;
     const enum status status = find_gpus(&gpus, options);
     if (status != STATUS_OK)
         return status;
 
     struct tally tally = {.as_json = options->json};
-    if (options->backend != BACKEND_CUDA) {
-        check_core_on_cpu(&tally, options->cpu_variant);
+    if (options->devices.backend != BACKEND_CUDA) {
+        check_core_on_cpu(&tally, options->devices.cpu_variant);
         if (tally.passed + tally.failed == 0) {
-            refuse("this CPU has no variant '%s'; --list-algos shows them", options->cpu_variant);
+            refuse("this CPU has no variant '%s'; --list-algos shows them",
+                   options->devices.cpu_variant);
             return STATUS_BAD_INPUT;
         }
     }
@@ -80,7 +81,7 @@ enum status command_selftest(const struct options *options) {
     if (options->algo) {
         check_algo(&tally, &algo, options, &gpus);
     } else {
-        if (options->backend != BACKEND_CUDA)
+        if (options->devices.backend != BACKEND_CUDA)
             check_reductions_on_cpu(&tally);
         for (unsigned gpu = 0; gpu < gpus.count; gpu++)
             check_reductions_on_gpu(&tally, &gpus.devices[gpu]);

@@ -4,7 +4,7 @@ EXTRA_DIST += src/cli/manual/nadir.1.in src/cli/manual/nadir.bash.in
 if NATIVE
 noinst_PROGRAMS += src/cli/manual/fill
 src_cli_manual_fill_SOURCES = src/cli/manual/fill.c
-src_cli_manual_fill_LDADD = libhost.a $(HOST_LIBS) -lm
+src_cli_manual_fill_LDADD = libhost.a libkit.a $(HOST_LIBS) -lm
 
 completiondir = $(datadir)/bash-completion/completions
 nodist_completion_DATA = manual/nadir

@@ -7,13 +7,14 @@
 #include "src/base/url.h"
 #include "src/cli/options/pasted.h"
 #include "src/cli/options/spelling.h"
+#include "src/pool/transport/endpoint.h"
 
 /* What getopt_long returns: this for a word that is no flag, or a letter, or FIRST_LONG plus the
  * flag's place in the table. */
 enum { STRAY_WORD = 1, FIRST_LONG = 256 };
 
 struct words {
-    struct reading *reading;
+    struct options_reader *reader;
     int count;
     char **given;  /* argv itself */
     char **mended; /* copies, which end as the given words do */
@@ -23,11 +24,11 @@ struct words {
     bool two_users[MAX_POOLS], two_addresses[MAX_POOLS];
 };
 
-static struct pool_options *pool_for(struct reading *reading, const struct flag *flag) {
-    struct options *options = reading->options;
+static struct pool_config *pool_for(struct options_reader *reader, const struct flag *flag) {
+    struct options *options = reader->options;
     if (flag == flag_named("url"))
-        return reading_add_pool(reading);
-    return &options->pools[options->pool_count ? options->pool_count - 1 : 0];
+        return reader_add_pool(reader);
+    return &options->pool_list.pools[options->pool_list.count ? options->pool_list.count - 1 : 0];
 }
 
 static bool replaces(const char *value, const char *earlier) {
@@ -35,10 +36,10 @@ static bool replaces(const char *value, const char *earlier) {
 }
 
 /* What stands before the first -o may be meant for all of them, unless that one is a node. */
-static void note_login(struct words *words, struct pool_options *pool,
-                       const struct pool_options *before) {
-    const struct options *options = words->reading->options;
-    const size_t index = (size_t)(pool - options->pools);
+static void note_login(struct words *words, struct pool_config *pool,
+                       const struct pool_config *before) {
+    const struct options *options = words->reader->options;
+    const size_t index = (size_t)(pool - options->pool_list.pools);
     struct url in_url;
     url_parse(&in_url, pool->url ? pool->url : "");
     if (pool->password != before->password) {
@@ -58,14 +59,14 @@ static void note_login(struct words *words, struct pool_options *pool,
     url_free(&in_url);
 }
 
-/* As in -u A -o POOL1 -u B -o POOL2, where both would pay B. */
+/* Refuses -u A -o POOL1 -u B -o POOL2, with which both pools would pay B. */
 static bool wallets_follow_their_urls(const struct words *words) {
-    const struct options *options = words->reading->options;
-    for (unsigned i = 0; i + 1 < options->pool_count; i++) {
-        const struct pool_options *next = &options->pools[i + 1];
+    const struct options *options = words->reader->options;
+    for (unsigned i = 0; i + 1 < options->pool_list.count; i++) {
+        const struct pool_config *next = &options->pool_list.pools[i + 1];
         const bool loses_user = words->two_users[i] && !next->user && !strchr(next->url, '@');
         if (loses_user || (words->two_addresses[i] && !next->coinbase_address))
-            return fail(words->reading->problem,
+            return fail(words->reader->problem,
                         "-o number %u has two of %s, and the next has none. Put each after the -o "
                         "that it is for",
                         i + 1, loses_user ? "-u" : "--coinbase-addr");
@@ -73,9 +74,10 @@ static bool wallets_follow_their_urls(const struct words *words) {
     return true;
 }
 
-/* As when a script's variable is empty. A password may well begin with one hyphen. */
+/* Whether a flag stands where a value should, as when a script's variable is empty. A password may
+ * well begin with one hyphen. */
 static bool is_a_flag(struct words *words, const struct flag *owner, const char *word) {
-    char *name = reading_keep(words->reading, word);
+    char *name = reader_keep(words->reader, word);
     if (strncmp(word, "--", 2) == 0)
         return flag_named(text_split(&name, "=") + 2) != NULL;
     return owner->secret == SECRET_NONE && word[0] == '-' && flag_lettered(word[1]) && !word[2];
@@ -91,18 +93,18 @@ static void blank_secret(const struct flag *flag, char *value) {
 }
 
 static bool take(struct words *words, const struct flag *flag, const char *value) {
-    struct reading *reading = words->reading;
+    struct options_reader *reader = words->reader;
     char label[64];
     snprintf(label, sizeof label, "--%s", flag->name);
     if (value == words->mended[optind - 1] && is_a_flag(words, flag, value))
-        return fail(reading->problem, "%s needs a value", label);
-    if (value && !value_is_one_word(flag, value, reading->problem))
+        return fail(reader->problem, "%s needs a value", label);
+    if (value && !value_is_one_word(flag, value, reader->problem))
         return false;
     words->last_flag = flag;
-    reading->on_command_line[flag - flags] = true;
-    struct pool_options *pool = pool_for(reading, flag);
-    const struct pool_options before = pool ? *pool : (struct pool_options){0};
-    const bool taken = pool && reading_set(reading, flag, label, value, pool);
+    reader->on_command_line[flag - flags] = true;
+    struct pool_config *pool = pool_for(reader, flag);
+    const struct pool_config before = pool ? *pool : (struct pool_config){0};
+    const bool taken = pool && reader_set(reader, flag, label, value, pool);
     if (taken)
         note_login(words, pool, &before);
     if (value)
@@ -126,7 +128,7 @@ static bool note_stray(struct words *words, const char *word) {
     if (!*word)
         return true;
     char *list = words->strays.text;
-    char *shown = reading_keep(words->reading, word);
+    char *shown = reader_keep(words->reader, word);
     if (strchr(shown, ':'))
         url_blank_secrets(shown);
     const size_t used = strlen(list);
@@ -145,7 +147,7 @@ static const struct flag *flag_of(int code) {
 }
 
 static bool take_code(struct words *words, int code) {
-    struct problem *problem = words->reading->problem;
+    struct problem *problem = words->reader->problem;
     if (code == STRAY_WORD)
         return note_stray(words, optarg);
     if (flag_of(code))
@@ -175,7 +177,7 @@ static bool take_all(struct words *words) {
     for (int code = 0, last_mended = 0; code != -1;) {
         const int at = optind > 0 ? optind : 1;
         if (at > last_mended && at < words->count &&
-            !(words->mended[at] = mend_flag(words->mended[at], words->reading->problem)))
+            !(words->mended[at] = mend_flag(words->mended[at], words->reader->problem)))
             return false;
         last_mended = at;
         code = getopt_long(words->count, words->mended, letters, long_flags, NULL);
@@ -187,16 +189,16 @@ static bool take_all(struct words *words) {
     return true;
 }
 
-bool read_command_line(struct reading *reading, int argc, char **argv) {
+bool read_command_line(struct options_reader *reader, int argc, char **argv) {
     char **copies = allocated(calloc((size_t)argc + 1, sizeof *copies));
     for (int i = 0; i < argc; i++)
-        copies[i] = reading_keep(reading, i > 0 ? argv[i] : "nadir");
-    struct words words = {.reading = reading, .count = argc, .given = argv, .mended = copies};
+        copies[i] = reader_keep(reader, i > 0 ? argv[i] : "nadir");
+    struct words words = {.reader = reader, .count = argc, .given = argv, .mended = copies};
     const bool taken = take_all(&words);
     free(copies);
     if (words.stray_count == 0) /* a stray word comes first, as it may have caused the rest */
         return taken && wallets_follow_their_urls(&words);
-    return fail(reading->problem,
+    return fail(reader->problem,
                 "unexpected argument%s %.400s; a value with spaces needs plain quotes around it",
                 words.stray_count > 1 ? "s" : "", words.strays.text);
 }

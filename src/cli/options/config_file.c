@@ -7,15 +7,16 @@
 #include "src/cli/options/json_text.h"
 #include "src/cli/options/spelling.h"
 #include "src/cli/options/values.h"
+#include "src/pool/transport/endpoint.h"
 
 enum { MAX_CONFIG_MIB = 1 };
 
 /* The top level of the file, or one of its pools. */
 struct section {
-    struct reading *reading;
+    struct options_reader *reader;
     const char *path;
     char name[16]; /* what stands before its keys in a message */
-    struct pool_options *pool;
+    struct pool_config *pool;
     bool yields_login, yields_rest; /* whether flags of a pool on the command line override it */
 };
 
@@ -33,7 +34,7 @@ static const struct flag *overriding_flag(const struct section *section, const s
         (key->of_pool && !(is_for_all_pools(key) ? section->yields_login : section->yields_rest)))
         return NULL;
     FOR_EACH_FLAG (flag)
-        if (section->reading->on_command_line[flag - flags] && flag->parse &&
+        if (section->reader->on_command_line[flag - flags] && flag->parse &&
             ((flag->of_pool == key->of_pool && flag->field == key->field) ||
              (flag->parse == parse_userpass && is_login(key))))
             return flag;
@@ -42,10 +43,10 @@ static const struct flag *overriding_flag(const struct section *section, const s
 
 static bool set(const struct section *section, const struct flag *flag, const char *key,
                 const char *text) {
-    struct reading *reading = section->reading;
+    struct options_reader *reader = section->reader;
     const char *colon = text && flag->parse == parse_userpass ? strchr(text, ':') : NULL;
     if (colon) {
-        char *user = reading_keep(reading, text);
+        char *user = reader_keep(reader, text);
         user[colon - text] = '\0';
         return set(section, flag_named("user"), key, user) &&
                set(section, flag_named("pass"), key, colon + 1);
@@ -54,13 +55,13 @@ static bool set(const struct section *section, const struct flag *flag, const ch
     snprintf(label, sizeof label, "%s: \"%s%s\"", section->path, section->name, key);
     const struct flag *winner = overriding_flag(section, flag);
     if (!winner)
-        return reading_set(reading, flag, label, text, section->pool);
-    reading_warn(reading, "%s is overridden by --%s on the command line", label, winner->name);
+        return reader_set(reader, flag, label, text, section->pool);
+    reader_warn(reader, "%s is overridden by --%s on the command line", label, winner->name);
     return true;
 }
 
 static bool refuse_key(const struct section *section, const char *key, const char *why) {
-    return fail(section->reading->problem, "%s: \"%s%.*s\": %s", section->path, section->name,
+    return fail(section->reader->problem, "%s: \"%s%.*s\": %s", section->path, section->name,
                 MAX_NAME_LENGTH, key, why);
 }
 
@@ -96,12 +97,12 @@ static bool may_be_empty(const struct flag *flag) {
     return is_login(flag) || flag == flag_named("proxy");
 }
 
-/* Templates leave blanks, which are the same as no key. */
+/* Files made from templates often have empty values, which count as if the key were absent. */
 static bool read_blank(const struct section *section, const struct flag *flag, const char *key) {
     if (flag->is_safeguard)
         return refuse_key(section, key, "it is empty; fill it in, or take the key out");
-    reading_warn(section->reading, "%s: \"%s%s\" is empty, so it has its default", section->path,
-                 section->name, key);
+    reader_warn(section->reader, "%s: \"%s%s\" is empty, so it has its default", section->path,
+                section->name, key);
     return true;
 }
 
@@ -114,11 +115,13 @@ static bool read_switch(const struct section *section, const struct flag *flag, 
     return !on || set(section, flag, key, NULL);
 }
 
-/* NULL for what has no form on a command line. A fraction would lose its zeros as a login. */
-static char *value_as_text(struct reading *reading, const struct flag *flag, const json_t *value) {
+/* Returns NULL for a value that could not be typed on a command line. A fraction is no text either,
+ * since it would lose its trailing zeros. */
+static char *value_as_text(struct options_reader *reader, const struct flag *flag,
+                           const json_t *value) {
     char number[32];
     if (json_is_string(value))
-        return reading_keep(reading, json_string_value(value));
+        return reader_keep(reader, json_string_value(value));
     if (json_is_integer(value))
         snprintf(number, sizeof number, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
     else if (json_is_real(value) && flag->parse != parse_text)
@@ -127,7 +130,7 @@ static char *value_as_text(struct reading *reading, const struct flag *flag, con
         snprintf(number, sizeof number, "%d", json_is_true(value));
     else
         return NULL;
-    return reading_keep(reading, number);
+    return reader_keep(reader, number);
 }
 
 static const char *what_it_needs(const struct flag *flag) {
@@ -147,7 +150,7 @@ static bool read_member(const struct section *section, const struct flag *flag, 
         return refuse_key(section, key, "one file cannot name another");
     if (!flag->parse) /* one of ccminer's that is ignored, whatever its value */
         return json_is_false(value) || set(section, flag, key, NULL);
-    char *text = value_as_text(section->reading, flag, value);
+    char *text = value_as_text(section->reader, flag, value);
     if (!text)
         return refuse_key(section, key, what_it_needs(flag));
     if (!*text && !may_be_empty(flag))
@@ -158,10 +161,10 @@ static bool read_member(const struct section *section, const struct flag *flag, 
 /* Flags of a pool that came with no -o are in the first place, and are meant for the file's pools:
  * a login or an address for all of them, and the rest for the first. */
 static bool add_pool(struct section *section) {
-    struct reading *reading = section->reading;
-    const struct pool_options *first = reading->options->pools;
-    section->pool = reading_add_pool(reading);
-    section->yields_login = !reading->has_url_flag;
+    struct options_reader *reader = section->reader;
+    const struct pool_config *first = reader->options->pool_list.pools;
+    section->pool = reader_add_pool(reader);
+    section->yields_login = !reader->has_url_flag;
     section->yields_rest = section->pool == first;
     if (section->pool && overriding_flag(section, flag_named("user"))) {
         section->pool->user = first->user;
@@ -176,12 +179,13 @@ static bool add_pool(struct section *section) {
     return section->pool != NULL;
 }
 
-static bool read_pool(struct reading *reading, const char *path, size_t index, json_t *object) {
-    struct section section = {.reading = reading, .path = path};
+static bool read_pool(struct options_reader *reader, const char *path, size_t index,
+                      json_t *object) {
+    struct section section = {.reader = reader, .path = path};
     snprintf(section.name, sizeof section.name, "pools[%u].", (unsigned)index % MAX_POOLS);
     if (!json_is_object(object))
-        return fail(reading->problem,
-                    "%s: pools[%zu] must be an object, such as {\"url\": \"...\"}", path, index);
+        return fail(reader->problem, "%s: pools[%zu] must be an object, such as {\"url\": \"...\"}",
+                    path, index);
     if (!add_pool(&section))
         return false;
     const char *key;
@@ -189,18 +193,17 @@ static bool read_pool(struct reading *reading, const char *path, size_t index, j
     json_object_foreach (object, key, value)
         if (!read_member(&section, flag_of_pool_key(key), key, value))
             return false;
-    return section.pool->url ||
-           fail(reading->problem, "%s: pools[%zu] has no \"url\"", path, index);
+    return section.pool->url || fail(reader->problem, "%s: pools[%zu] has no \"url\"", path, index);
 }
 
-static bool read_top_level(struct reading *reading, const char *path, json_t *object) {
-    struct section top = {reading, path, "", reading->options->pools, true, true};
+static bool read_top_level(struct options_reader *reader, const char *path, json_t *object) {
+    struct section top = {reader, path, "", reader->options->pool_list.pools, true, true};
     const bool has_url = json_string_length(json_object_get(object, "url")) > 0;
     if (has_url && !add_pool(&top))
         return false;
     /* Its login and address are also those of every pool that has no other. */
     struct section login = top;
-    login.pool = &reading->shared_login;
+    login.pool = &reader->shared_login;
 
     const char *key;
     json_t *value;
@@ -226,33 +229,33 @@ static bool read_top_level(struct reading *reading, const char *path, json_t *ob
     return true;
 }
 
-static bool read_object(struct reading *reading, const char *path, json_t *object) {
-    const unsigned pools_of_flags = reading->options->pool_count;
-    reading->has_url_flag = pools_of_flags > 0;
+static bool read_object(struct options_reader *reader, const char *path, json_t *object) {
+    const unsigned pools_of_flags = reader->options->pool_list.count;
+    reader->has_url_flag = pools_of_flags > 0;
     json_t *pools = json_object_get(object, "pools");
     if (!json_is_object(object))
-        return fail(reading->problem, "%s must hold one JSON object, in { and }", path);
+        return fail(reader->problem, "%s must hold one JSON object, in { and }", path);
     if (pools && !json_is_array(pools))
-        return fail(reading->problem, "%s: \"pools\" must be an array, in [ and ]", path);
-    if (!read_top_level(reading, path, object))
+        return fail(reader->problem, "%s: \"pools\" must be an array, in [ and ]", path);
+    if (!read_top_level(reader, path, object))
         return false;
     for (size_t i = 0; i < json_array_size(pools); i++)
-        if (!read_pool(reading, path, i, json_array_get(pools, i)))
+        if (!read_pool(reader, path, i, json_array_get(pools, i)))
             return false;
-    if (reading->has_url_flag && reading->options->pool_count > pools_of_flags)
-        reading_warn(reading, "%s: its pools are spares, after those of -o", path);
+    if (reader->has_url_flag && reader->options->pool_list.count > pools_of_flags)
+        reader_warn(reader, "%s: its pools are backups, after those of -o", path);
     return true;
 }
 
-bool read_config(struct reading *reading, const char *path, char *text) {
-    json_t *object = text ? parse_json_text(reading, path, text) : NULL;
-    const bool read = object && read_object(reading, path, object);
+bool read_config(struct options_reader *reader, const char *path, char *text) {
+    json_t *object = text ? parse_json_text(reader, path, text) : NULL;
+    const bool read = object && read_object(reader, path, object);
     json_decref(object);
     free(text);
     return read;
 }
 
-bool read_config_file(struct reading *reading, const char *path) {
-    return read_config(reading, path,
-                       text_file_read(path, MAX_CONFIG_MIB, WAIT_FOR_PIPE, reading->problem));
+bool read_config_file(struct options_reader *reader, const char *path) {
+    return read_config(reader, path,
+                       text_file_read(path, MAX_CONFIG_MIB, WAIT_FOR_PIPE, reader->problem));
 }

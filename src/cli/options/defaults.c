@@ -4,34 +4,31 @@
 #include <string.h>
 
 #include "src/base/url.h"
+#include "src/pool/transport/endpoint.h"
 
 #define DEFAULT(field, value) ((field) = (field) == UNSET ? (value) : (field))
 
-bool is_node_url(const char *url) {
-    return strncasecmp(url, "http://", 7) == 0 || strncasecmp(url, "https://", 8) == 0;
-}
-
 static char *first_of(char *own, char *inherited) { return own ? own : inherited; }
 
-static void use_unless_given(struct reading *reading, char **field, const char *in_url,
+static void use_unless_given(struct options_reader *reader, char **field, const char *in_url,
                              const char *part) {
     if (in_url && !*field)
-        *field = reading_keep(reading, in_url);
+        *field = reader_keep(reader, in_url);
     else if (in_url && strcmp(*field, in_url) != 0)
-        reading_warn(reading, "The %s in a pool's URL is overridden by --%s", part, part);
+        reader_warn(reader, "The %s in a pool's URL is overridden by --%s", part, part);
 }
 
-static void inherit_logins(struct reading *reading) {
-    struct options *options = reading->options;
-    struct pool_options last = reading->shared_login;
-    char *wallet = last.user; /* a node's own user is none, and would pay nobody */
-    options->common_password = last.password;
-    for (unsigned i = 0; i < options->pool_count; i++) {
-        struct pool_options *pool = &options->pools[i];
+static void inherit_logins(struct options_reader *reader) {
+    struct options *options = reader->options;
+    struct pool_config last = reader->shared_login;
+    char *wallet = last.user; /* a node's user is no wallet, so pools do not inherit it */
+    options->pool_list.common_password = last.password;
+    for (unsigned i = 0; i < options->pool_list.count; i++) {
+        struct pool_config *pool = &options->pool_list.pools[i];
         struct url login;
         url_parse(&login, pool->url);
-        use_unless_given(reading, &pool->user, login.user, "user");
-        use_unless_given(reading, &pool->password, login.password, "pass");
+        use_unless_given(reader, &pool->user, login.user, "user");
+        use_unless_given(reader, &pool->password, login.password, "pass");
         url_free(&login);
         const bool is_node = is_node_url(pool->url);
         if (pool->user && (!is_node || pool->user_is_common))
@@ -44,87 +41,100 @@ static void inherit_logins(struct reading *reading) {
     }
 }
 
-static void inherit_addresses(struct reading *reading) {
-    struct options *options = reading->options;
+static void inherit_addresses(struct options_reader *reader) {
+    struct options *options = reader->options;
     char *address = NULL;
-    for (unsigned i = options->pool_count; i-- > 0;) {
-        options->pools[i].later_address = address;
-        char *own = options->pools[i].coinbase_address;
+    for (unsigned i = options->pool_list.count; i-- > 0;) {
+        options->pool_list.pools[i].later_address = address;
+        char *own = options->pool_list.pools[i].coinbase_address;
         address = own && strcasecmp(own, NO_COINBASE_ADDRESS) != 0 ? own : address;
     }
-    address = options->common_address = reading->shared_login.coinbase_address;
-    for (unsigned i = 0; i < options->pool_count; i++) {
-        struct pool_options *pool = &options->pools[i];
+    address = options->pool_list.common_address = reader->shared_login.coinbase_address;
+    for (unsigned i = 0; i < options->pool_list.count; i++) {
+        struct pool_config *pool = &options->pool_list.pools[i];
         pool->coinbase_address = address = first_of(pool->coinbase_address, address);
         if (address && strcasecmp(address, NO_COINBASE_ADDRESS) == 0)
             pool->coinbase_address = pool->later_address = NULL;
     }
 }
 
-static void inherit_limits(struct pool_options *pool, const struct options *options,
-                           bool has_spares) {
+static void inherit_limits(struct pool_config *pool, const struct options *options,
+                           bool has_backups) {
     pool->algo = pool->algo ? pool->algo : options->algo;
     DEFAULT(pool->scan_time, options->scan_time);
-    DEFAULT(pool->time_limit, options->time_limit);
-    DEFAULT(pool->shares_limit, options->shares_limit);
-    DEFAULT(pool->max_diff, options->max_diff);
-    DEFAULT(pool->max_rate, options->max_rate);
+    DEFAULT(pool->limits.seconds, options->limits.seconds);
+    DEFAULT(pool->limits.shares, options->limits.shares);
+    DEFAULT(pool->max_diff, options->pool_list.policy.max_diff);
+    DEFAULT(pool->max_rate, options->pool_list.policy.max_rate);
     DEFAULT(pool->timeout, options->timeout);
     pool->connect_timeout = pool->timeout;
-    DEFAULT(pool->connect_timeout, has_spares ? 60 : 300);
+    DEFAULT(pool->connect_timeout, has_backups ? 60 : 300);
     DEFAULT(pool->timeout, 300);
 }
 
 static void clear_unset_limits(struct options *options) {
-    double *const limits[] = {&options->max_temp,    &options->resume_temp, &options->max_diff,
-                              &options->resume_diff, &options->max_rate,    &options->resume_rate};
+    struct pool_policy *policy = &options->pool_list.policy;
+    struct heat_limits *heat = &options->supervisor.worker.heat;
+    double *const limits[] = {&heat->max,           &heat->resume,     &policy->max_diff,
+                              &policy->resume_diff, &policy->max_rate, &policy->resume_rate};
     for (size_t i = 0; i < COUNT_OF(limits); i++)
         DEFAULT(*limits[i], 0);
-    DEFAULT(options->time_limit, 0);
-    DEFAULT(options->shares_limit, 0);
+    DEFAULT(options->limits.seconds, 0);
+    DEFAULT(options->limits.shares, 0);
 }
 
-static bool check_resume_limit(struct reading *reading, const char *what, double resume,
+static bool check_resume_limit(struct options_reader *reader, const char *what, double resume,
                                double limit) {
     return resume <= limit ||
-           fail(reading->problem, "--resume-%s needs a --max-%s above it", what, what);
+           fail(reader->problem, "--resume-%s needs a --max-%s above it", what, what);
 }
 
-static bool check_resume_limits(struct reading *reading) {
-    const struct options *options = reading->options;
-    double max_diff = options->max_diff;
-    double max_rate = options->max_rate;
-    for (unsigned i = 0; i < options->pool_count; i++) {
-        max_diff = fmax(max_diff, options->pools[i].max_diff);
-        max_rate = fmax(max_rate, options->pools[i].max_rate);
+static bool check_resume_limits(struct options_reader *reader) {
+    const struct pool_list_config *list = &reader->options->pool_list;
+    const struct heat_limits heat = reader->options->supervisor.worker.heat;
+    double max_diff = list->policy.max_diff;
+    double max_rate = list->policy.max_rate;
+    for (unsigned i = 0; i < list->count; i++) {
+        max_diff = fmax(max_diff, list->pools[i].max_diff);
+        max_rate = fmax(max_rate, list->pools[i].max_rate);
     }
-    return check_resume_limit(reading, "temp", options->resume_temp, options->max_temp) &&
-           check_resume_limit(reading, "diff", options->resume_diff, max_diff) &&
-           check_resume_limit(reading, "rate", options->resume_rate, max_rate);
+    return check_resume_limit(reader, "temp", heat.resume, heat.max) &&
+           check_resume_limit(reader, "diff", list->policy.resume_diff, max_diff) &&
+           check_resume_limit(reader, "rate", list->policy.resume_rate, max_rate);
 }
 
-bool apply_defaults(struct reading *reading) {
-    struct options *options = reading->options;
-    const struct pool_options *first = NULL;
-    bool has_spares = false;
-    for (unsigned i = 0; i < options->pool_count; i++) {
-        has_spares |= first && !options->pools[i].disabled;
-        first = first || options->pools[i].disabled ? first : &options->pools[i];
+static void default_retries(struct retry_policy *retry, bool has_backups) {
+    retry->retries_with_backups = retry->retries == UNSET_RETRIES ? 1 : retry->retries;
+    if (retry->retries == UNSET_RETRIES)
+        retry->retries = has_backups ? retry->retries_with_backups : -1;
+    DEFAULT(retry->pause, has_backups ? 5 : 30);
+}
+
+static void default_api(struct api_options *api, enum command command) {
+    if (api->allow.opens_bind && strcmp(api->bind.host, "127.0.0.1") == 0)
+        strcpy(api->bind.host, "0.0.0.0");
+    if (!command_mines(command))
+        api->bind.port = 0;
+}
+
+bool apply_defaults(struct options_reader *reader) {
+    struct options *options = reader->options;
+    struct pool_list_config *list = &options->pool_list;
+    const struct pool_config *first = NULL;
+    bool has_backups = false;
+    for (unsigned i = 0; i < list->count; i++) {
+        has_backups |= first && !list->pools[i].disabled;
+        first = first || list->pools[i].disabled ? first : &list->pools[i];
     }
     clear_unset_limits(options);
-    inherit_logins(reading);
-    inherit_addresses(reading);
-    for (unsigned i = 0; i < options->pool_count; i++)
-        inherit_limits(&options->pools[i], options, has_spares);
-    if (options->command != COMMAND_HELP && !check_resume_limits(reading))
+    inherit_logins(reader);
+    inherit_addresses(reader);
+    for (unsigned i = 0; i < list->count; i++)
+        inherit_limits(&list->pools[i], options, has_backups);
+    if (options->command != COMMAND_HELP && !check_resume_limits(reader))
         return false;
-    options->retries_with_spares = options->retries == UNSET_RETRIES ? 1 : options->retries;
-    if (options->retries == UNSET_RETRIES)
-        options->retries = has_spares ? options->retries_with_spares : -1;
-    DEFAULT(options->retry_pause, has_spares ? 5 : 30);
-    DEFAULT(options->timeout, 300);
-    if (options->api_allow.opens_bind && strcmp(options->api_bind.host, "127.0.0.1") == 0)
-        strcpy(options->api_bind.host, "0.0.0.0");
+    default_retries(&list->policy.retry, has_backups);
+    default_api(&options->monitors.api, options->command);
 
     if (options->command == COMMAND_BENCHMARK && first && !options->algo)
         options->algo = first->algo;
@@ -132,5 +142,5 @@ bool apply_defaults(struct reading *reading) {
         return true;
     if (first)
         options->algo = first->algo;
-    return first || options->pool_count == 0 || fail(reading->problem, "every pool is disabled");
+    return first || list->count == 0 || fail(reader->problem, "every pool is disabled");
 }

@@ -19,7 +19,7 @@ struct flag {
     const char *argument; /* NULL for a switch; bash completes ALGO, FILE and one|of|these */
     const char *help;     /* for a flag that is ignored, the reason */
     value_parser *parse;  /* NULL for a flag that is ignored with a warning */
-    size_t field;         /* an offset in struct options, or struct pool_options if `of_pool` */
+    size_t field;         /* an offset in struct options, or struct pool_config if `of_pool` */
     bool of_pool;
     int64_t min, max; /* for numbers; a switch or a command has what it stores in `min` */
     enum secret secret;

@@ -128,22 +128,22 @@ static const char *find_repeated_pool_key(char *text) {
     return NULL;
 }
 
-json_t *parse_json_text(struct reading *reading, const char *path, char *text) {
+json_t *parse_json_text(struct options_reader *reader, const char *path, char *text) {
     blank_extras(text);
     json_error_t error;
     json_t *json = json_loads(text, JSON_REJECT_DUPLICATES, &error);
     if (!json && json_error_code(&error) == json_error_duplicate_key) {
-        describe(reading->problem, path, text, &error);
-        reading_warn(reading, "%s; of each repeated key the last counts", reading->problem->text);
+        describe(reader->problem, path, text, &error);
+        reader_warn(reader, "%s; of each repeated key the last counts", reader->problem->text);
         json = json_loads(text, 0, &error);
     }
     if (!text[strspn(text, " \n")])
-        fail(reading->problem, "%s is empty", path);
+        fail(reader->problem, "%s is empty", path);
     else if (!json)
-        describe(reading->problem, path, text, &error);
+        describe(reader->problem, path, text, &error);
     const char *repeated = json ? find_repeated_pool_key(text) : NULL;
     if (repeated) {
-        fail(reading->problem,
+        fail(reader->problem,
              "%s: %s comes twice in one object; each pool needs an entry of its own in one "
              "\"pools\"",
              path, repeated);

@@ -4,10 +4,10 @@
 
 #include <jansson.h>
 
-#include "src/cli/options/reading.h"
+#include "src/cli/options/reader.h"
 
 /* Overwrites parts of the text. Returns NULL with a problem that gives the place and quotes the
  * text, but never a password. */
-json_t *parse_json_text(struct reading *reading, const char *path, char *text);
+json_t *parse_json_text(struct options_reader *reader, const char *path, char *text);
 
 #endif

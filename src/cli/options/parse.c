@@ -9,35 +9,35 @@
 #include "src/cli/options/defaults.h"
 
 /* Beside the program as it was named, which may be a link, or else beside its file. */
-static bool read_default_config(struct reading *reading, const char *program) {
+static bool read_default_config(struct options_reader *reader, const char *program) {
     const char *const neighbours[] = {program, NULL};
     for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
         char path[PATH_MAX];
         if (path_beside(path, neighbours[i], "ccminer.conf") && file_stamp_of(path).exists) {
-            reading_warn(reading, "No pool was given, so using %s", path);
-            return read_config_file(reading, path);
+            reader_warn(reader, "No pool was given, so using %s", path);
+            return read_config_file(reader, path);
         }
     }
     return true;
 }
 
-static bool read_any_config(struct reading *reading, const char *program) {
-    const struct options *options = reading->options;
+static bool read_any_config(struct options_reader *reader, const char *program) {
+    const struct options *options = reader->options;
     const enum command command = options->command;
     if (command == COMMAND_HELP || command == COMMAND_VERSION)
         return true;
     if (options->config && strstr(options->config, "://"))
-        return fail(reading->problem, "--config takes a file, not a URL: download it first");
+        return fail(reader->problem, "--config takes a file, not a URL: download it first");
     if (options->config)
-        return read_config_file(reading, options->config);
+        return read_config_file(reader, options->config);
     const bool needs_pool = command == COMMAND_MINE || command == COMMAND_CHECK_POOL;
-    return !needs_pool || options->pool_count > 0 || read_default_config(reading, program);
+    return !needs_pool || options->pool_list.count > 0 || read_default_config(reader, program);
 }
 
 bool options_parse(struct options *options, int argc, char **argv, struct problem *problem) {
-    struct reading reading = reading_start(options, problem);
-    return read_command_line(&reading, argc, argv) &&
-           read_any_config(&reading, argc ? argv[0] : "") && apply_defaults(&reading);
+    struct options_reader reader = reader_start(options, problem);
+    return read_command_line(&reader, argc, argv) &&
+           read_any_config(&reader, argc ? argv[0] : "") && apply_defaults(&reader);
 }
 
 void options_free(struct options *options) {

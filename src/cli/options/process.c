@@ -7,10 +7,6 @@
 #include "compat/process.h"
 #include "src/base/log.h"
 
-bool command_mines(enum command command) {
-    return command == COMMAND_MINE || command == COMMAND_DEMO || command == COMMAND_BENCHMARK;
-}
-
 void apply_log_options(const struct options *options) {
     const bool mines = command_mines(options->command);
     const enum log_level usual = mines && !options->quiet ? LOG_INFO : LOG_NOTICE;

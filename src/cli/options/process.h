@@ -4,9 +4,6 @@
 
 #include "src/cli/options/options.h"
 
-/* Whether the command hashes until it is stopped, and so has a log on stdout and the APIs. */
-bool command_mines(enum command command);
-
 /* Also logs the warnings that reading the options gave. */
 void apply_log_options(const struct options *options);
 

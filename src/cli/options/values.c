@@ -64,7 +64,7 @@ bool parse_config(const struct flag *flag, char *text, void *field, struct probl
 }
 
 bool parse_userpass(const struct flag *flag, char *text, void *field, struct problem *wanted) {
-    struct pool_options *pool = (void *)((char *)field - flag->field);
+    struct pool_config *pool = (void *)((char *)field - flag->field);
     char *user = text_split(&text, ":");
     if (!text)
         return fail(wanted, "USER:PASSWORD");
@@ -143,20 +143,6 @@ bool parse_fingerprint(const struct flag *flag, char *text, void *field, struct 
     return fingerprint->given || fail(wanted, "the 64 hex digits of a certificate's SHA-256");
 }
 
-/* ccminer's scale: the whole part is a power of two, and the fraction is linear above it. */
-static uint32_t batch_size_at(double intensity) {
-    const int power = (int)intensity;
-    if (power < 8)
-        return 0;
-    const double size = ldexp(1, power) + 256 * floor(ldexp(intensity - power, power - 8));
-    return size < NADIR_MAX_BATCH ? (uint32_t)size : NADIR_MAX_BATCH;
-}
-
-double intensity_of(uint32_t batch_size) {
-    const int power = ilogb(batch_size);
-    return power + ldexp(batch_size, -power) - 1;
-}
-
 bool parse_intensities(const struct flag *flag, char *text, void *field, struct problem *wanted) {
     (void)flag;
     struct intensities *list = field;
@@ -164,9 +150,8 @@ bool parse_intensities(const struct flag *flag, char *text, void *field, struct 
     for (char *end;; text = end + 1) {
         const double intensity = strtod(text, &end);
         if (end == text || (*end && *end != ',') || !(intensity >= 0 && intensity < 32) ||
-            list->count == MAX_GPU_WORKERS)
-            return fail(wanted, "up to %d numbers from 0 to 31, with commas between",
-                        MAX_GPU_WORKERS);
+            list->count == MAX_DEVICES)
+            return fail(wanted, "up to %d numbers from 0 to 31, with commas between", MAX_DEVICES);
         list->batch_sizes[list->count++] = batch_size_at(intensity);
         if (!*end)
             return true;

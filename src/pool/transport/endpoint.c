@@ -1,38 +1,43 @@
 #include "src/pool/transport/endpoint.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/base/memory.h"
+#include "src/base/text.h"
 #include "src/base/url.h"
+#include "src/protocol/registry.h"
 
 enum { HTTP_PORT = 80, HTTPS_PORT = 443 };
 
-/* A pool's scheme is one of these, a plus sign and a transport. */
-static const struct {
-    const char *name, *dialect;
-} pool_schemes[] = {
-    {"stratum", NULL},       {"ethstratum", ETHEREUM_STRATUM}, {"stratum2", ETHEREUM_STRATUM},
-    {"ethproxy", ETH_PROXY}, {"stratum1", ETH_PROXY},
-};
+static bool is_node_scheme(const char *scheme) {
+    return strcmp(scheme, "http") == 0 || strcmp(scheme, "https") == 0;
+}
 
+bool is_node_url(const char *text) {
+    struct url url;
+    url_parse(&url, text);
+    const bool is_node = is_node_scheme(url.scheme);
+    url_free(&url);
+    return is_node;
+}
+
+/* A pool's scheme is "stratum" or the name of a dialect, and then a plus sign and a transport. */
 static bool read_pool_scheme(struct endpoint *endpoint, const char *scheme) {
-    const size_t length = strcspn(scheme, "+");
-    const char *transport = scheme + length;
+    const char *transport = scheme + strcspn(scheme, "+");
+    char name[32];
+    snprintf(name, sizeof name, "%.*s", (int)(transport - scheme), scheme);
+    endpoint->dialect = dialect_of_scheme(name);
     endpoint->tls = strcmp(transport, "+ssl") == 0 || strcmp(transport, "+tls") == 0 ||
                     strcmp(transport, "+tcps") == 0;
-    for (size_t i = 0; i < COUNT_OF(pool_schemes); i++) {
-        if (strncmp(scheme, pool_schemes[i].name, length) == 0 && !pool_schemes[i].name[length]) {
-            endpoint->kind = ENDPOINT_POOL;
-            endpoint->dialect = pool_schemes[i].dialect;
-            return endpoint->tls || strcmp(transport, "+tcp") == 0;
-        }
-    }
-    return false;
+    if (!endpoint->dialect && strcmp(name, "stratum") != 0)
+        return false;
+    endpoint->kind = ENDPOINT_POOL;
+    return endpoint->tls || strcmp(transport, "+tcp") == 0;
 }
 
 static bool read_scheme(struct endpoint *endpoint, const char *scheme, struct problem *problem) {
-    if (strcmp(scheme, "http") == 0 || strcmp(scheme, "https") == 0) {
+    if (is_node_scheme(scheme)) {
         endpoint->kind = ENDPOINT_NODE;
         endpoint->tls = strcmp(scheme, "https") == 0;
         return true;
@@ -78,14 +83,18 @@ bool endpoint_uses_whole_url(const struct endpoint *endpoint, struct problem *pr
                 endpoint->url);
 }
 
-static bool fail_malformed(char *text, struct problem *problem) {
-    url_blank_secrets(text);
-    const char *at_sign = strrchr(text, '@');
-    return fail(problem, "-o: '%s%s' is not of the form SCHEME://HOST:PORT or SCHEME://[IPV6]:PORT",
-                at_sign ? "..." : "", at_sign ? at_sign : text);
+static bool fail_malformed(const char *text, struct problem *problem) {
+    char *shown = format_text("%s", text);
+    url_blank_secrets(shown);
+    const char *at_sign = strrchr(shown, '@');
+    fail(problem, "-o: '%s%s' is not of the form SCHEME://HOST:PORT or SCHEME://[IPV6]:PORT",
+         at_sign ? "..." : "", at_sign ? at_sign : shown);
+    free(shown);
+    return false;
 }
 
-static bool read_url(struct endpoint *endpoint, char *text, struct problem *problem) {
+bool endpoint_parse(struct endpoint *endpoint, const char *text, struct problem *problem) {
+    endpoint->kind = ENDPOINT_UNKNOWN;
     struct url url;
     const enum url_fault fault = url_parse(&url, text);
     const bool read = fault == URL_IS_SOUND && read_parts(endpoint, &url, problem);
@@ -96,20 +105,7 @@ static bool read_url(struct endpoint *endpoint, char *text, struct problem *prob
     return fault == URL_IS_MALFORMED ? fail_malformed(text, problem) : read;
 }
 
-bool endpoint_parse(struct endpoint *endpoint, const struct pool_options *pool,
-                    struct problem *problem) {
-    *endpoint = (struct endpoint){.kind = ENDPOINT_UNKNOWN,
-                                  .user = format_text("%s", pool->user ? pool->user : ""),
-                                  .password = format_text("%s", ""),
-                                  .cookie_file = pool->cookie_file,
-                                  .connect_seconds = (long)pool->connect_timeout};
-    char *text = format_text("%s", pool->url);
-    const bool parsed = read_url(endpoint, text, problem);
-    free(text);
-    return parsed;
-}
-
-void endpoint_settle(struct endpoint *endpoint, enum endpoint_kind kind) {
+void endpoint_set_kind(struct endpoint *endpoint, enum endpoint_kind kind) {
     char *url =
         format_text("%s://%s", kind == ENDPOINT_POOL ? "stratum+tcp" : "http", endpoint->url);
     free(endpoint->url);
@@ -122,9 +118,12 @@ void endpoint_set_password(struct endpoint *endpoint, const char *password) {
     endpoint->password = format_text("%s", password ? password : "");
 }
 
-char *endpoint_request_url(const struct endpoint *endpoint) {
-    return format_text("%s://%s:%d%s", endpoint->tls ? "https" : "http", endpoint->host,
-                       endpoint->port, endpoint->path);
+char *endpoint_request_url(const struct endpoint *endpoint, const char *subpath) {
+    const int query = (int)strcspn(endpoint->path, "?");
+    const char *slash = *subpath && endpoint->path[query - 1] != '/' ? "/" : "";
+    return format_text("%s://%s:%d%.*s%s%s%s", endpoint->tls ? "https" : "http", endpoint->host,
+                       endpoint->port, query, endpoint->path, slash, subpath,
+                       endpoint->path + query);
 }
 
 void endpoint_free(struct endpoint *endpoint) {

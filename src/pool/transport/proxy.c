@@ -6,10 +6,11 @@
 #include "src/base/log.h"
 #include "src/base/url.h"
 
-/* A variable meant for downloads must not be handed a node's password, so nodes take only -x. */
-static const char *chosen_proxy(const struct options *options, bool for_stratum) {
-    if (options->proxy)
-        return options->proxy;
+/* A proxy that the environment names is meant for downloads, and must not see a node's password.
+ * So nodes use only that of -x. */
+static const char *chosen_proxy(const char *given, bool for_stratum) {
+    if (given)
+        return given;
     const char *variable = getenv("all_proxy");
     variable = variable ? variable : getenv("ALL_PROXY");
     return for_stratum && variable ? variable : "";
@@ -23,11 +24,11 @@ static bool is_known_scheme(const char *scheme) {
     return false;
 }
 
-bool proxy_announce(const struct options *options, bool for_stratum, struct problem *problem) {
-    const char *proxy = chosen_proxy(options, for_stratum);
+bool proxy_announce(const char *given, bool for_stratum, struct problem *problem) {
+    const char *proxy = chosen_proxy(given, for_stratum);
     if (!*proxy)
         return true;
-    const char *origin = options->proxy ? "-x" : "all_proxy";
+    const char *origin = given ? "-x" : "all_proxy";
     struct url url;
     const bool usable = url_parse(&url, proxy) == URL_IS_SOUND && is_known_scheme(url.scheme) &&
                         strlen(url.path) <= 1 && !*url.fragment;
@@ -43,9 +44,9 @@ bool proxy_announce(const struct options *options, bool for_stratum, struct prob
                           origin);
 }
 
-void proxy_configure(CURL *easy, const struct options *options, bool for_stratum) {
+void proxy_configure(CURL *easy, const char *given, bool for_stratum) {
     struct url url;
-    url_parse(&url, chosen_proxy(options, for_stratum));
+    url_parse(&url, chosen_proxy(given, for_stratum));
     /* The login goes apart, so that no message of libcurl's about the address can repeat it. */
     char *address = format_text("%s%s%s", url.scheme, *url.scheme ? "://" : "", url.address);
     curl_easy_setopt(easy, CURLOPT_PROXY, address);
@@ -53,6 +54,6 @@ void proxy_configure(CURL *easy, const struct options *options, bool for_stratum
     free(address);
     url_free(&url);
     curl_easy_setopt(easy, CURLOPT_HTTPPROXYTUNNEL, (long)for_stratum);
-    if (options->proxy) /* no_proxy makes exceptions to the environment, not to a flag */
+    if (given) /* no_proxy makes exceptions to the environment, not to a flag */
         curl_easy_setopt(easy, CURLOPT_NOPROXY, "");
 }

@@ -7,11 +7,12 @@
 #include "src/base/text_file.h"
 #include "src/base/url.h"
 
-enum { MAX_COOKIE_MIB = 1, MAX_DUMP_BYTES = 8192, SHORTEST_KEY = 12 };
+enum { HTTP_UNAUTHORIZED = 401, HTTP_FORBIDDEN = 403 };
+enum { MAX_REPLY_BYTES = 256 << 20, MAX_COOKIE_MIB = 1, MAX_DUMP_BYTES = 8192, SHORTEST_KEY = 12 };
 
 static size_t on_body(char *data, size_t size, size_t count, void *owner) {
     struct rpc_call *call = owner;
-    if (size * count > RPC_MAX_REPLY_BYTES - call->body.length)
+    if (size * count > MAX_REPLY_BYTES - call->body.length)
         return 0;
     bytes_append(&call->body, data, size * count);
     return size * count;
@@ -37,6 +38,31 @@ static void dump_reply(const struct rpc_call *call, const char *body) {
     free(text);
 }
 
+/* Returns what the reply points into, for json_decref. */
+static json_t *read_reply(const struct rpc_call *call, struct rpc_reply *reply,
+                          struct problem *problem) {
+    const struct rpc_client *client = call->client;
+    long status = 0;
+    curl_easy_getinfo(call->transfer.easy, CURLINFO_RESPONSE_CODE, &status);
+    curl_easy_getinfo(call->transfer.easy, CURLINFO_TOTAL_TIME, &reply->seconds);
+    const char *body = call->body.data ? (const char *)call->body.data : "";
+    if (client->dumps)
+        dump_reply(call, body);
+    reply->reached = true;
+    json_t *answer =
+        client->protocol->encoding->read_reply(body, call->body.length, status, reply, problem);
+    reply->login_refused = !reply->answered && status == HTTP_UNAUTHORIZED;
+    reply->forbidden = !reply->answered && status == HTTP_FORBIDDEN;
+    if (reply->login_refused)
+        fail(problem, "the node refused the login; check -u and -p, or --cookie-file");
+    else if (reply->forbidden)
+        fail(problem, "the node refused this client (HTTP 403); check its %s",
+             client->protocol->access_setting);
+    else if (!reply->result && answer)
+        blank_secrets(problem->text, client->transfers.endpoint);
+    return answer;
+}
+
 static void send_request(struct rpc_call *call);
 
 static void on_done(struct transfer *transfer, const char *failure) {
@@ -44,22 +70,10 @@ static void on_done(struct transfer *transfer, const char *failure) {
     struct rpc_reply reply = {0};
     struct problem problem;
     json_t *answer = NULL;
-    if (failure) {
+    if (failure)
         fail(&problem, "%s", failure);
-    } else {
-        long http_status = 0;
-        curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &http_status);
-        curl_easy_getinfo(transfer->easy, CURLINFO_TOTAL_TIME, &reply.seconds);
-        const char *body = call->body.data ? (const char *)call->body.data : "";
-        if (call->client->transfers.options->protocol_dump)
-            dump_reply(call, body);
-        answer = rpc_read_reply(body, call->body.length, http_status, &reply, &problem);
-        if (!reply.result && json_object_get(answer, "error"))
-            blank_secrets(problem.text, call->client->transfers.endpoint);
-        if (reply.forbidden)
-            snprintf(strchr(problem.text, '\0'), sizeof problem.text - strlen(problem.text),
-                     "; check its %s", call->client->access_setting);
-    }
+    else
+        answer = read_reply(call, &reply, &problem);
     if (reply.login_refused && !call->has_login) {
         json_decref(answer);
         call->client->holds_login_back = false;
@@ -89,12 +103,11 @@ static void log_in_with_cookie(CURL *easy, const char *path) {
 static void send_request(struct rpc_call *call) {
     struct transfers *transfers = &call->client->transfers;
     const struct endpoint *endpoint = transfers->endpoint;
-    char *url = endpoint_request_url(endpoint);
-    CURL *easy = transfer_begin(&call->transfer, transfers, url);
-    free(url);
-    curl_easy_setopt(easy, CURLOPT_TIMEOUT, call->patient ? 0L : (long)transfers->options->timeout);
+    CURL *easy = transfer_begin(&call->transfer, transfers, call->url);
+    curl_easy_setopt(easy, CURLOPT_TIMEOUT, call->is_long_poll ? 0L : endpoint->timeout_seconds);
     curl_easy_setopt(easy, CURLOPT_HTTPHEADER, call->headers);
-    curl_easy_setopt(easy, CURLOPT_POSTFIELDS, call->request);
+    if (call->request)
+        curl_easy_setopt(easy, CURLOPT_POSTFIELDS, call->request);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, call);
     call->has_login = !call->client->holds_login_back;
@@ -106,23 +119,30 @@ static void send_request(struct rpc_call *call) {
     }
 }
 
-void rpc_start(struct rpc_call *call, struct rpc_client *client, const char *method, json_t *params,
-               bool patient, rpc_handler *handler, void *owner) {
+/* Takes the body. It is measured first, since json_dumps would need three times the memory of a
+ * large block. */
+static char *as_text(json_t *body) {
+    const size_t length = json_dumpb(body, NULL, 0, JSON_COMPACT);
+    char *text = allocated(calloc(length + 1, 1));
+    json_dumpb(body, text, length, JSON_COMPACT);
+    json_decref(body);
+    return text;
+}
+
+void rpc_start(struct rpc_call *call, struct rpc_client *client, struct rpc_request request,
+               bool is_long_poll, rpc_handler *handler, void *owner) {
     rpc_cancel(call);
-    json_t *request = json_pack("{s:s*, s:i, s:s, s:o}", "jsonrpc", client->version, "id", 1,
-                                "method", method, "params", params);
+    const char *subpath;
+    json_t *body = client->protocol->encoding->write_request(request, &subpath);
     *call = (struct rpc_call){.transfer.on_done = on_done,
                               .client = client,
                               .handler = handler,
                               .owner = owner,
-                              .patient = patient};
-    /* Measured first, since json_dumps would take three times the memory of a large block. */
-    const size_t length = json_dumpb(request, NULL, 0, JSON_COMPACT);
-    call->request = allocated(calloc(length + 1, 1));
-    json_dumpb(request, call->request, length, JSON_COMPACT);
-    json_decref(request);
-    if (client->transfers.options->protocol_dump)
-        log_line(LOG_NOTICE, "> %s", call->request);
+                              .url = endpoint_request_url(client->transfers.endpoint, subpath),
+                              .request = body ? as_text(body) : NULL,
+                              .is_long_poll = is_long_poll};
+    if (client->dumps)
+        log_line(LOG_NOTICE, "> %s%s", subpath, call->request ? call->request : "");
     call->headers = curl_slist_append(NULL, "Content-Type: application/json");
     call->headers = curl_slist_append(call->headers, "Expect:"); /* no pause before a large block */
     send_request(call);
@@ -133,8 +153,9 @@ void rpc_cancel(struct rpc_call *call) {
     curl_slist_free_all(call->headers);
     bytes_free(&call->body);
     free(call->request);
+    free(call->url);
     call->headers = NULL;
-    call->request = NULL;
+    call->request = call->url = NULL;
 }
 
 bool rpc_in_progress(const struct rpc_call *call) { return call->transfer.easy != NULL; }

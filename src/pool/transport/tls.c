@@ -8,8 +8,8 @@
 #include "src/base/hex.h"
 #include "src/base/log.h"
 
-bool tls_check_options(const struct options *options, struct problem *problem) {
-    if (options->tls_insecure && !options->tls_fingerprint.given)
+bool tls_check_options(const struct tls_options *options, struct problem *problem) {
+    if (options->insecure && !options->pin.given)
         log_line(LOG_WARNING, "--tls-insecure: anybody on the way can pose as the pool");
     if (!options->cert)
         return true;
@@ -27,13 +27,14 @@ bool tls_check_options(const struct options *options, struct problem *problem) {
                          options->cert);
 }
 
-/* A pin stands in for the authorities and the host name, unless --cert asks for both. */
-static bool needs_authority(const struct options *options) {
-    return !options->tls_insecure && (options->cert || !options->tls_fingerprint.given);
+/* A fingerprint replaces the checks of the signature and the host name, unless --cert is given too.
+ */
+static bool needs_authority(const struct tls_options *options) {
+    return !options->insecure && (options->cert || !options->pin.given);
 }
 
 static bool breaks_pin(const struct tls_check *check) {
-    const struct fingerprint *pin = &check->options->tls_fingerprint;
+    const struct fingerprint *pin = &check->options->pin;
     return pin->given && memcmp(pin->sha256, check->shown.sha256, sizeof pin->sha256) != 0;
 }
 
@@ -56,8 +57,9 @@ static CURLcode on_context(CURL *easy, void *context, void *check) {
     return CURLE_OK;
 }
 
-/* Verification stays on in every case, so a libcurl that never calls us trusts nobody new. */
-void tls_configure(CURL *easy, struct tls_check *check, const struct options *options) {
+/* libcurl's verification stays on in every case. If it never calls on_context, it then refuses an
+ * unknown certificate rather than trusting it. */
+void tls_configure(CURL *easy, struct tls_check *check, const struct tls_options *options) {
     *check = (struct tls_check){.options = options};
     curl_easy_setopt(easy, CURLOPT_SSL_CTX_FUNCTION, on_context);
     curl_easy_setopt(easy, CURLOPT_SSL_CTX_DATA, check);

@@ -4,6 +4,7 @@
 
 #include "src/base/memory.h"
 #include "src/pool/transport/proxy.h"
+#include "src/protocol/core/options.h"
 
 static const char *explain(const struct transfer *transfer, CURLcode result,
                            struct problem *problem) {
@@ -70,11 +71,9 @@ static int on_timer_change(CURLM *multi, long milliseconds, void *owner) {
     return 0;
 }
 
-void transfers_open(struct transfers *transfers, uv_loop_t *loop, const struct options *options,
-                    const struct endpoint *endpoint) {
+void transfers_open(struct transfers *transfers, uv_loop_t *loop, const struct endpoint *endpoint) {
     curl_global_init(CURL_GLOBAL_DEFAULT);
     transfers->timer = timer_new(loop, transfers);
-    transfers->options = options;
     transfers->endpoint = endpoint;
     transfers->multi = allocated(curl_multi_init());
     curl_multi_setopt(transfers->multi, CURLMOPT_SOCKETFUNCTION, on_socket_change);
@@ -104,8 +103,9 @@ CURL *transfer_begin(struct transfer *transfer, struct transfers *transfers, con
     /* Or giving up on one pool's name lookup would hold up the loop, and with it every pool. */
     curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
 #endif
-    proxy_configure(easy, transfers->options, transfers->endpoint->kind != ENDPOINT_NODE);
-    tls_configure(easy, &transfer->tls, transfers->options);
+    const struct transport_options *options = transfers->endpoint->options;
+    proxy_configure(easy, options->proxy, transfers->endpoint->kind != ENDPOINT_NODE);
+    tls_configure(easy, &transfer->tls, &options->tls);
     curl_multi_add_handle(transfers->multi, easy);
     return easy;
 }

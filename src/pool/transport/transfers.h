@@ -9,12 +9,9 @@
 #include "src/pool/transport/endpoint.h"
 #include "src/pool/transport/tls.h"
 
-#define USER_AGENT "nadir/" PACKAGE_VERSION
-
 struct transfers {
     CURLM *multi;
     uv_timer_t *timer;
-    const struct options *options;
     const struct endpoint *endpoint;
 };
 
@@ -27,8 +24,7 @@ struct transfer {
     struct tls_check tls;
 };
 
-void transfers_open(struct transfers *transfers, uv_loop_t *loop, const struct options *options,
-                    const struct endpoint *endpoint);
+void transfers_open(struct transfers *transfers, uv_loop_t *loop, const struct endpoint *endpoint);
 /* End every transfer first. */
 void transfers_close(struct transfers *transfers);
 

@@ -1,68 +1,48 @@
-/* What differs between pool protocols, and what the conversation does for all of them.
- * A function that returns false has set the conversation's `ending`. */
+/* A dialect is one way in which pools talk over a connection of JSON lines. stratum_session.h has
+ * what all dialects share. A function that returns false has set the session's `ending`. */
 #ifndef NADIR_PROTOCOL_CORE_DIALECT_H
 #define NADIR_PROTOCOL_CORE_DIALECT_H
 
-#include "src/protocol/core/stratum_session.h"
+#include <jansson.h>
 
+#include "src/job/job.h"
+
+struct stratum_session;
+
+/* The ids of the miner's requests. */
 enum { SUBSCRIBE_ID = 1, LOGIN_ID, AFTER_LOGIN_ID, CONFIGURE_ID, FIRST_SHARE_ID };
 
-/* A method that the pool calls, and that gets no answer. */
-struct notice {
-    const char *method;
-    bool (*handle)(struct conversation *talk, json_t *params);
+/* A method that the pool may call. */
+struct pool_method {
+    const char *name;
+    bool (*handle)(struct stratum_session *session, json_t *message);
 };
 
 struct dialect {
     const char *name;
-    void (*greet)(struct conversation *talk);
-    /* Gets every message that has no method, and passes verdicts on to conversation_verdict. */
-    bool (*on_answer)(struct conversation *talk, json_t *answer);
-    /* Reads what conversation_offer_job was given, and calls conversation_start_job. */
-    bool (*take_job)(struct conversation *talk, json_t *params);
-    /* The request that submits a share, from conversation_request. */
-    json_t *(*write_share)(const struct conversation *talk, json_int_t id, const struct job *job,
-                           const struct share *share);
+    void (*greet)(struct stratum_session *session);
+    /* Gets every message that has no method, and passes verdicts on to stratum_take_verdict. */
+    bool (*on_answer)(struct stratum_session *session, json_t *answer);
+    /* Reads what stratum_offer_job was given, and calls stratum_start_job. */
+    bool (*take_job)(struct stratum_session *session, json_t *params);
+    /* Returns the message that submits a share, or NULL if the pool can no longer take it. */
+    json_t *(*write_share)(const struct stratum_session *session, json_int_t id,
+                           const struct job *job, const struct nonce_result *share);
 
-    /* The rest may be NULL. */
-    const struct notice *notices; /* ends with a zero one */
-    bool (*read_subscription)(struct conversation *talk, const json_t *result); /* handshake.h */
-    void (*tick)(struct conversation *talk);
-    /* Brings the job in hand up to date with the search for the pool's difficulty factor. */
-    void (*follow_factor)(struct conversation *talk);
+    /* The rest may be NULL or zero. */
+    const struct pool_method *methods; /* ends with a zero one */
+    size_t state_bytes;                /* for the session's `state`, which starts as zeros */
+    void (*free_state)(void *state);   /* frees what the state points to */
+    /* For handshake.h: reads the result of mining.subscribe. */
+    bool (*read_subscription)(struct stratum_session *session, const json_t *result);
+    void (*tick)(struct stratum_session *session);
+    /* Brings the newest job up to date with the search for the pool's difficulty factor. */
+    void (*follow_factor)(struct stratum_session *session);
+
+    const char *schemes[2]; /* that name it in a URL, before +tcp or +ssl */
+    /* A harmless request that shows whether a server is a pool, if mining.subscribe would not do.
+     */
+    const char *harmless_request;
 };
-
-extern const struct dialect bitcoin_dialect, kawpow_dialect, ethereum_stratum_dialect,
-    eth_proxy_dialect;
-/* Has no greeting: a conversation turns to it on seeing its first job. */
-extern const struct dialect heightless_kawpow_dialect;
-
-/* Takes `params`. */
-json_t *conversation_request(json_int_t id, const char *method, json_t *params);
-/* Takes the request. */
-void conversation_send(struct conversation *talk, json_t *request);
-
-/* Takes the result or the error. A message with no id wants no answer. */
-void conversation_answer(struct conversation *talk, json_t *id, json_t *result, json_t *error);
-/* For every message that has a method. */
-bool conversation_on_request(struct conversation *talk, const char *method, json_t *id,
-                             json_t *params);
-
-bool conversation_check_login(struct conversation *talk, const json_t *answer);
-void conversation_verdict(struct conversation *talk, const json_t *answer);
-
-/* A job that comes before the login's answer is taken after it. */
-bool conversation_offer_job(struct conversation *talk, json_t *params);
-/* Takes the job. */
-void conversation_start_job(struct conversation *talk, struct job *job, bool clean);
-
-void conversation_note_difficulty(struct conversation *talk, double difficulty);
-/* Reads the parameters of mining.set_difficulty. */
-bool conversation_read_difficulty(struct conversation *talk, json_t *params);
-/* Gives the job the targets that a difficulty stands for. 0 is none given, and counts as 1. */
-void conversation_set_targets(const struct conversation *talk, struct job *job, double difficulty);
-
-/* Returns false. */
-bool conversation_malformed(struct conversation *talk, const char *message, const char *field);
 
 #endif

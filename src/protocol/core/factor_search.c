@@ -7,7 +7,8 @@
 
 enum {
     MAX_PROBES = 6,
-    /* For a factor that has worked, as a rise in difficulty also brings such rejections. */
+    /* This many are needed to leave a factor that has worked, since a rise in difficulty also
+     * brings such rejections. */
     TELLING_REJECTIONS = 5,
 };
 
@@ -42,7 +43,7 @@ double factor_search_probe_reach(const struct factor_search *search) {
     return wanted ? higher / search->factor : 1;
 }
 
-/* A probe must be clearly too easy, as pools round, and let a share fall a little short. */
+/* A probe must be clearly too easy, since pools round, and accept a share that falls just short. */
 bool factor_search_wants_probe(const struct factor_search *search, struct share_summary hit) {
     const double reach = factor_search_probe_reach(search);
     const double shortfall = hit.target_difficulty / hit.difficulty;

@@ -1,16 +1,26 @@
-/* Values in a pool's messages, in the several forms that pools give them. */
+/* Values in the messages of pools and nodes, in the several forms that they give them. */
 #ifndef NADIR_PROTOCOL_CORE_MESSAGE_H
 #define NADIR_PROTOCOL_CORE_MESSAGE_H
 
 #include <jansson.h>
 #include <stdbool.h>
 
+/* Reads JSON, or returns NULL. An integer that is too large for Jansson, which ends at 2^63, keeps
+ * every digit by becoming a string. */
+json_t *message_decode(const char *text, size_t length);
+
 /* Some pools send numbers as strings. Gives NaN for anything that is neither. */
 double number_in(const json_t *value);
 double id_of(const json_t *answer);
+json_t *params_of(const json_t *message);
+json_t *param_at(const json_t *message, size_t index);
 
-/* NULL unless the array has a string there. */
-const char *text_at(const json_t *params, size_t index);
+/* These return NULL unless there is a string at that place. */
+const char *text_at(const json_t *array, size_t index);
+const char *text_of(const json_t *object, const char *key);
+
+/* Returns what follows any "0x", or NULL unless the value is a string of hex digits. */
+const char *digits_of(const json_t *value);
 
 /* NULL if the answer is a yes; otherwise its reason, wherever the pool put it, or "". */
 const char *refusal_in(const json_t *answer);

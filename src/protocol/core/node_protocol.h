@@ -1,114 +1,116 @@
-/* What differs between the ways that nodes hand out work and take blocks. */
+/* How one kind of node hands out work and takes blocks. A protocol makes no calls itself: it says
+ * what the next step is, and src/pool/node_link.c takes it. */
 #ifndef NADIR_PROTOCOL_CORE_NODE_PROTOCOL_H
 #define NADIR_PROTOCOL_CORE_NODE_PROTOCOL_H
 
 #include "src/job/job.h"
-#include "src/pool/transport/rpc_client.h"
+#include "src/protocol/core/options.h"
+#include "src/protocol/core/rpc.h"
 
-enum { COINBASE_TAG_BYTES = 8 };
-
-/* What a mode knows of this run and this node. */
-struct solo_setting {
+/* One node, for as long as it is being mined on. */
+struct node_session {
     const struct algo *algo;
-    const char *address;             /* NULL if there is none */
-    struct bytes script;             /* the address's, for a mode that builds the coinbase */
-    uint8_t tag[COINBASE_TAG_BYTES]; /* random, so that rigs with one address hash different work */
-    json_t *payee_scripts;           /* by address, in hex; empty where the node gave none */
-    uint64_t random;                 /* dag_job_new's */
-    const char *algo_to_name; /* on a node whose own choice among its algorithms is another */
-    double network_rate;      /* 0 if unknown */
-    double block_work;        /* the hashes that a block costs, where the work does not tell */
+    const struct protocol_options *options;
+    const char *address; /* of --coinbase-addr; NULL if there is none */
+    uint64_t random;     /* makes this rig's work differ from that of others on the node */
+    bool has_had_job;
+
+    /* Set by the protocol. */
+    void *state;
+    bool tells_network_rate;
+    double network_rate;
+    struct problem problem; /* why the last step was one of the three failures */
 };
 
-/* Why work cannot be mined. */
-struct work_fault {
-    struct problem problem;
-    bool is_beyond_nadir; /* the work is sound, but nadir cannot build its block */
+struct node_step {
+    enum node_step_kind {
+        STEP_GET_WORK, /* call the work method */
+        STEP_JOB,      /* `job` is the result, and the step holds its reference */
+        /* Make the call, and pass its reply to `next`, unless it has failed for any other reason
+         * than that the node has no such method. */
+        STEP_CALL,
+        STEP_OPTIONAL_CALL, /* the same, but `next` also gets any error that keeps coming */
+        STEP_BAD_WORK,      /* the work is malformed, so try again as -r and -R say */
+        STEP_CANNOT_BUILD,  /* the work is sound, but nadir cannot build its block */
+        STEP_WRONG_SETUP,   /* the flags do not suit this node, so give it up */
+    } kind;
+    struct job *job;
+    struct rpc_request request;
+    struct node_step (*next)(struct node_session *session, const struct rpc_reply *reply);
 };
-
-/* A call to be made. Whoever makes it takes `params`. */
-struct rpc_request {
-    const char *method; /* NULL for none */
-    json_t *params;
-};
-
-enum trial_result { TRIAL_PASSED, TRIAL_OUTDATED, TRIAL_FAILED };
 
 enum verdict {
     VERDICT_NONE, /* the block is to be sent again */
     VERDICT_ACCEPTED,
     VERDICT_REJECTED,
-    VERDICT_LIKELY_ACCEPTED, /* these two are settled by an inquiry */
+    VERDICT_LIKELY_ACCEPTED, /* these two are decided by an inquiry */
     VERDICT_LIKELY_REJECTED,
 };
 
-/* Asking the node's chain whether it holds a block. */
+/* Which copy of a block a reply is for. */
+enum block_copy {
+    FIRST_COPY,
+    LATER_COPY,   /* the node may have had the block before */
+    PARALLEL_COPY /* and a call with another copy is still unanswered */
+};
+
+/* Asks the node's chain whether it holds a block. */
 struct inquiry {
     const json_t *submitted; /* the block's parameters */
     uint64_t height;         /* 0 if unknown */
     const char *address;
-    unsigned step;     /* the calls made so far */
+    unsigned calls;    /* made so far */
     bool accepted;     /* starts as the likely verdict */
-    bool is_too_early; /* for a verdict, so that the block is to be sent again */
+    bool is_too_early; /* for a verdict, so the block is to be sent again */
 };
 
-enum address_use {
-    ADDRESS_NOT_TAKEN,
-    ADDRESS_IN_COINBASE, /* nadir builds that */
-    ADDRESS_IN_REQUEST,
-};
-
-struct solo_mode {
+struct node_protocol {
+    const struct rpc_encoding *encoding;
     const char *work_method, *submit_method;
-    enum address_use address_use;
-    const char *payee;          /* with ADDRESS_NOT_TAKEN: who is paid, in words */
-    const char *access_setting; /* see struct rpc_client */
-    /* NULL if the work is malformed or cannot be mined. */
-    struct job *(*read_job)(const struct solo_setting *setting, json_t *work,
-                            struct work_fault *fault);
-    /* The parameters of submit_method. */
-    json_t *(*write_block)(const struct algo *algo, const struct job *job,
-                           const struct share *share);
-    /* For a reply to those. `is_repeat`: the node may have had the block before. */
-    enum verdict (*judge)(const struct rpc_reply *reply, bool is_repeat);
-    /* What to tell the operator of a node that has no work_method. */
-    const char *(*explain_absence)(const struct options *options);
-    /* A call on the network's state, made before the first work and then every -s seconds. The
-     * reader gets NULL if the node has no answer, and is false if the node cannot be mined on. */
-    struct rpc_request (*survey)(void);
-    bool (*read_survey)(struct solo_setting *setting, const json_t *answer,
-                        struct problem *problem);
+    const char *payee; /* who is paid, in words; NULL if the protocol needs --coinbase-addr */
+    const char *access_setting; /* the node's, which the operator should check after HTTP 403 */
+    size_t state_bytes;         /* for the session's `state`, which starts as zeros */
 
-    /* The rest may be zero. */
-    /* The parameters of work_method, which with `longpoll_id` waits for a change. */
-    json_t *(*request)(const struct solo_setting *setting, json_t *longpoll_id);
-    /* An address that the work must pay, and that payee_scripts lacks; NULL if there is none. */
-    const char *(*unknown_payee)(const struct solo_setting *setting, const json_t *work);
-    /* Has the node check the job's block before it is hashed. Jobs of one shape need one trial. */
-    struct rpc_request (*trial)(const struct algo *algo, const struct job *job);
-    enum trial_result (*read_trial)(const struct job *job, const struct rpc_reply *reply,
-                                    struct problem *problem);
-    json_t *(*shape_of)(const struct job *job); /* the job keeps the reference */
-    /* The next call, given the last one's result, which is NULL at first and after an error. */
+    /* A call on the network's state, made before the first work and then every -s seconds. Its
+     * reader gets NULL if the node has no answer, and returns false if the setup is wrong. */
+    struct rpc_request (*ask_network)(void);
+    bool (*read_network)(struct node_session *session, const json_t *answer);
+    struct node_step (*read_work)(struct node_session *session, json_t *work);
+    /* Returns advice if that error of work_method shows a wrong setup, and otherwise NULL. */
+    const char *(*explain_error)(const struct node_session *session, const struct rpc_reply *reply);
+    /* The parameters of submit_method, and what a reply to them means. */
+    json_t *(*write_block)(const struct job *job, const struct nonce_result *share);
+    enum verdict (*judge)(const struct rpc_reply *reply, enum block_copy copy);
+
+    /* The rest may be NULL or zero. */
+    /* The parameters of work_method. With a `long_poll_id`, the call waits for a change. */
+    json_t *(*work_params)(const struct node_session *session, json_t *long_poll_id);
+    /* Comes before each call for work, until it returns STEP_GET_WORK. */
+    struct node_step (*prepare)(struct node_session *session);
+    /* Comes before a job is hashed, until it returns STEP_JOB. Takes the reference. */
+    struct node_step (*check_job)(struct node_session *session, struct job *job);
+    /* The node has failed or rejected a block, so what check_job has learnt no longer holds. */
+    void (*forget_checks)(struct node_session *session);
+    void (*free_state)(void *state); /* frees what the state points to */
+    /* Returns the next call, given the last one's result, which is NULL at first and after an
+     * error. */
     struct rpc_request (*inquire)(struct inquiry *inquiry, const json_t *result);
-    const char *rpc_version; /* for nodes that insist on one */
-    json_int_t no_work_code; /* an error of work_method that passes with time */
-    bool long_polls;
-    bool may_be_pool;       /* whose servers need no login, and must not see a node's */
-    bool polls_often;       /* work is small, and is the same while its job's `origin` is */
-    bool sends_whole_block; /* so that any node of the chain can take it */
+    const char *long_poll_key; /* under which the work holds its `long_poll_id` */
+    json_int_t no_work_code;   /* an error of work_method that passes with time */
+    bool may_be_pool;          /* whose servers need no login, and must not see a node's */
+    bool polls_often;          /* work is small, and its header is final */
+    bool sends_whole_block;    /* so any node of the chain can take it */
 };
 
-extern const struct solo_mode template_mode, getwork_mode, ethereum_mode, ravencoin_mode, firo_mode;
+/* A step with that job, or if it is NULL one that says that the work is malformed. */
+static inline struct node_step step_with_job(struct job *job) {
+    return (struct node_step){.kind = job ? STEP_JOB : STEP_BAD_WORK, .job = job};
+}
 
-/* By the module's `dialect`. NULL if no node can supply the algorithm. */
-const struct solo_mode *solo_mode_for(const struct algo *algo, const struct options *options,
-                                      bool has_address);
-/* One whose submit_method that is, or NULL. */
-const struct solo_mode *solo_mode_submitting(const char *method);
-
-/* Whether an error is about the block itself, and so a verdict. Any other may be the node's own
- * trouble, or a proxy's. */
-bool error_is_verdict(const struct rpc_reply *reply);
+/* A method that is missing later on may be a proxy's passing trouble, so only the start counts. */
+static inline bool node_lacks_method(const struct node_session *session,
+                                     const struct rpc_reply *reply) {
+    return reply->code == RPC_METHOD_NOT_FOUND && !session->has_had_job;
+}
 
 #endif

@@ -1,27 +1,21 @@
-/* A conversation's shares, from being sent to their verdicts. */
+#include "src/protocol/core/pending_shares.h"
+
 #include <inttypes.h>
 #include <math.h>
 
-#include "src/protocol/core/dialect.h"
-#include "src/protocol/core/message.h"
+#include "src/base/invariant.h"
+#include "src/base/log.h"
 #include "src/protocol/core/rejection.h"
 
 enum {
-    SHARE_WINDOW = 256,
     MOST_UNKNOWN_LOGINS = 3,
     MOST_REFUSALS = 100, /* however quickly they come, as pools ban for some hundreds */
 };
 #define WINDOW_PATIENCE_SECONDS 2.0
 #define VERDICT_PATIENCE_SECONDS 120.0
-/* A run must also last, since a fast rig has many shares under way at any new block. */
+/* A streak must also last this long, since a fast rig has many shares under way at a new block. */
 #define FRUITLESS_SECONDS 30.0
 #define REFUSING_SECONDS 10.0
-#define ROUNDING 1.001
-
-/* Of the share that was sent after that many others. */
-static size_t slot_of(json_int_t earlier) {
-    return (size_t)((FIRST_SHARE_ID + earlier) % STRATUM_MAX_PENDING);
-}
 
 static void lengthen(struct streak *streak, double now) {
     if (streak->shares++ == 0)
@@ -29,118 +23,86 @@ static void lengthen(struct streak *streak, double now) {
     streak->last = now;
 }
 
-static void follow_factor(struct conversation *talk) {
-    if (talk->dialect->follow_factor)
-        talk->dialect->follow_factor(talk);
-}
-
-bool conversation_wants(const struct conversation *talk, const struct job *job,
-                        const struct share *share) {
-    const struct share_summary hit = summarize_share(job, share);
-    if (!meets_target(job, share))
-        return job->connection_serial == talk->serial &&
-               factor_search_wants_probe(talk->factor, hit);
-    return hit.factor <= talk->factor->factor ||
-           hit.difficulty * talk->factor->factor / hit.factor >= hit.target_difficulty;
-}
-
-static void close_oldest(struct conversation *talk) {
-    struct pending_share *share = &talk->pending[slot_of(talk->shares_closed++)];
-    if (share->id == 0)
+static void close_oldest(struct pending_shares *pending) {
+    struct pending_share *share = &pending->ring[pending->closed++ % MAX_PENDING_SHARES];
+    if (!share->is_open)
         return;
-    share->id = 0;
-    talk->unanswered--;
-    talk->sink->write_off(talk->sink, SHARE_UNANSWERED, 1);
+    share->is_open = false;
+    pending->open--;
+    count_write_off(pending->stats, SHARE_UNANSWERED, 1);
 }
 
-void conversation_submit(struct conversation *talk, const struct job *job,
-                         const struct share *share, double now) {
-    if (share->roll.version_bits & ~talk->version_mask) { /* the mask has shrunk since */
-        talk->sink->write_off(talk->sink, SHARE_STALE, 1);
-        return;
-    }
-    if (talk->shares_sent - talk->shares_closed == STRATUM_MAX_PENDING)
-        close_oldest(talk);
-    const json_int_t id = FIRST_SHARE_ID + talk->shares_sent;
-    struct share_summary summary = summarize_share(job, share);
-    summary.is_probe = !meets_target(job, share);
-    if (summary.is_probe) {
-        summary.work *= summary.difficulty / summary.target_difficulty;
-        factor_search_note_probe(talk->factor);
-    }
-    talk->pending[slot_of(talk->shares_sent++)] = (struct pending_share){id, now, summary};
-    talk->unanswered++;
-    lengthen(&talk->fruitless.unanswered, now);
-    conversation_send(talk, talk->dialect->write_share(talk, id, job, share));
-    if (summary.is_probe)
-        follow_factor(talk);
+void pending_add(struct pending_shares *pending, struct share_summary summary, double now) {
+    if (pending->sent - pending->closed == MAX_PENDING_SHARES)
+        close_oldest(pending);
+    struct pending_share *share = &pending->ring[pending->sent++ % MAX_PENDING_SHARES];
+    INVARIANT(!share->is_open);
+    *share = (struct pending_share){true, now, summary};
+    pending->open++;
+    lengthen(&pending->fruitless.unanswered, now);
 }
 
-static void note_verdict(struct fruitless_run *run, struct share_summary share, const char *refusal,
-                         double now) {
+const struct pending_share *pending_close(struct pending_shares *pending, double number,
+                                          const char *refusal, double now) {
+    if (!(number >= (double)pending->closed && number < (double)pending->sent))
+        return NULL;
+    struct pending_share *share = &pending->ring[(uint64_t)number % MAX_PENDING_SHARES];
+    if (!share->is_open)
+        return NULL;
+    share->is_open = false;
+    pending->open--;
+    struct fruitless_run *run = &pending->fruitless;
     run->unanswered.shares = 0;
     if (!refusal) {
         *run = (struct fruitless_run){0};
-    } else if (!share.is_probe) {
+    } else if (!share->summary.is_probe) {
         lengthen(means_stale(refusal) ? &run->stale : &run->refused, now);
         run->unknown_login += means_unknown_login(refusal);
     }
+    return share;
 }
 
-void conversation_verdict(struct conversation *talk, const json_t *answer) {
-    const double number = id_of(answer);
-    if (!(number >= FIRST_SHARE_ID && number < (double)(FIRST_SHARE_ID + talk->shares_sent)))
-        return;
-    const json_int_t id = (json_int_t)number;
-    struct pending_share *share = &talk->pending[slot_of(id - FIRST_SHARE_ID)];
-    if (share->id != id)
-        return;
-    share->id = 0;
-    talk->unanswered--;
-    talk->ping_seconds = talk->now - share->sent_at;
-    const char *refusal = refusal_in(answer);
-    talk->has_accepted |= !refusal;
-    note_verdict(&talk->fruitless, share->summary, refusal, talk->now);
-    talk->sink->verdict(talk->sink, share->summary, refusal);
-    if (talk->factor->is_on) {
-        /* If the difficulty has risen since it was sent, it was too late and not too easy. */
-        const bool was_outdated =
-            refusal && talk->difficulty > ROUNDING * share->summary.target_difficulty;
-        factor_search_note_verdict(talk->factor, share->summary, was_outdated ? "stale" : refusal);
-        follow_factor(talk);
+bool pending_fill_window(const struct pending_shares *pending, uint64_t window, double now) {
+    const struct pending_share *first =
+        &pending->ring[(pending->sent - window) % MAX_PENDING_SHARES];
+    return pending->sent >= window && first->is_open &&
+           now - first->sent_at < WINDOW_PATIENCE_SECONDS;
+}
+
+static bool has_lasted(const struct streak *streak, double until, double seconds) {
+    return streak->shares >= LONGEST_FRUITLESS_RUN && until - streak->since >= seconds;
+}
+
+enum share_trouble pending_review(struct pending_shares *pending, double timeout, double now,
+                                  struct problem *why) {
+    while (pending->closed < pending->sent &&
+           now - pending->ring[pending->closed % MAX_PENDING_SHARES].sent_at >=
+               VERDICT_PATIENCE_SECONDS)
+        close_oldest(pending);
+
+    const struct fruitless_run *run = &pending->fruitless;
+    if (has_lasted(&run->unanswered, now, fmin(FRUITLESS_SECONDS, timeout))) {
+        fail(why, "the pool has answered none of the last %" PRIu64 " shares",
+             run->unanswered.shares);
+        return SHARES_IGNORED;
     }
+    if (has_lasted(&run->stale, run->stale.last, fmin(FRUITLESS_SECONDS, timeout))) {
+        fail(why, "the pool has called the last %" PRIu64 " shares stale", run->stale.shares);
+        return SHARES_IGNORED;
+    }
+    if (run->unknown_login < MOST_UNKNOWN_LOGINS && run->refused.shares < MOST_REFUSALS &&
+        !has_lasted(&run->refused, run->refused.last, fmin(REFUSING_SECONDS, timeout)))
+        return NO_SHARE_TROUBLE;
+    fail(why, "the pool has refused the last %" PRIu64 " shares",
+         run->refused.shares + run->stale.shares);
+    return SHARES_REFUSED;
 }
 
-bool conversation_congested(const struct conversation *talk, double now) {
-    const json_int_t window = factor_search_is_in_doubt(talk->factor) ? 1 : SHARE_WINDOW;
-    if (talk->shares_sent < window)
-        return false;
-    const struct pending_share *oldest = &talk->pending[slot_of(talk->shares_sent - window)];
-    return oldest->id != 0 && now - oldest->sent_at < WINDOW_PATIENCE_SECONDS;
-}
-
-static bool has_lasted(const struct conversation *talk, const struct streak *streak, double until,
-                       double seconds) {
-    return streak->shares >= LONGEST_FRUITLESS_RUN &&
-           until - streak->since >= fmin(seconds, (double)talk->options->timeout);
-}
-
-bool conversation_watch_shares(struct conversation *talk, double now) {
-    while (talk->shares_closed < talk->shares_sent &&
-           now - talk->pending[slot_of(talk->shares_closed)].sent_at >= VERDICT_PATIENCE_SECONDS)
-        close_oldest(talk);
-
-    const struct fruitless_run *run = &talk->fruitless;
-    if (has_lasted(talk, &run->unanswered, now, FRUITLESS_SECONDS))
-        return fail(&talk->ending, "the pool has answered none of the last %" PRIu64 " shares",
-                    run->unanswered.shares);
-    if (has_lasted(talk, &run->stale, run->stale.last, FRUITLESS_SECONDS))
-        return fail(&talk->ending, "the pool has called the last %" PRIu64 " shares stale",
-                    run->stale.shares);
-    talk->refuses_shares = run->unknown_login >= MOST_UNKNOWN_LOGINS ||
-                           run->refused.shares >= MOST_REFUSALS ||
-                           has_lasted(talk, &run->refused, run->refused.last, REFUSING_SECONDS);
-    return !talk->refuses_shares ||
-           fail(&talk->ending, "the pool has refused the last %" PRIu64 " shares",
-                run->refused.shares + run->stale.shares);
+void pending_abandon(struct pending_shares *pending) {
+    if (pending->open > 0)
+        log_line(LOG_WARNING, "The pool left %zu share%s unanswered", pending->open,
+                 pending->open == 1 ? "" : "s");
+    while (pending->closed < pending->sent)
+        close_oldest(pending);
+    INVARIANT(pending->open == 0);
 }

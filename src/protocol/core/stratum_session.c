@@ -7,167 +7,289 @@
 #include "src/base/log.h"
 #include "src/base/url.h"
 #include "src/job/target.h"
-#include "src/protocol/core/dialect.h"
-#include "src/protocol/core/message.h"
 
-static void send_message(struct conversation *talk, json_t *message, bool secret) {
+enum { SHARE_WINDOW = 256, UNKNOWN_METHOD = -32601 };
+#define ROUNDING 1.001
+
+static void send_line(struct stratum_session *session, json_t *message, bool is_secret) {
     char *text = allocated(json_dumps(message, JSON_COMPACT));
     json_decref(message);
-    if (talk->options->protocol_dump)
-        log_line(LOG_NOTICE, "> %s", secret ? "(the login)" : text);
-    bytes_append(&talk->output, text, strlen(text));
-    bytes_append(&talk->output, "\n", 1);
+    if (session->config->options->dump)
+        log_line(LOG_NOTICE, "> %s", is_secret ? "(the login)" : text);
+    bytes_print(&session->output, "%s\n", text);
     free(text);
 }
 
-json_t *conversation_request(json_int_t id, const char *method, json_t *params) {
+json_t *stratum_request(json_int_t id, const char *method, json_t *params) {
     return json_pack("{s:I, s:s, s:o}", "id", id, "method", method, "params", params);
 }
 
-void conversation_send(struct conversation *talk, json_t *request) {
-    send_message(talk, request, id_of(request) == LOGIN_ID);
+void stratum_send(struct stratum_session *session, json_t *message) {
+    send_line(session, message, id_of(message) == LOGIN_ID);
 }
 
-void conversation_answer(struct conversation *talk, json_t *id, json_t *result, json_t *error) {
-    json_t *answer = json_pack("{s:O?, s:o?, s:o?}", "id", id, "result", result, "error", error);
-    if (id && !json_is_null(id))
-        send_message(talk, answer, false);
-    else
-        json_decref(answer);
+bool stratum_malformed(struct stratum_session *session, const char *message, const char *field) {
+    return fail(&session->ending, "the pool's %s has a malformed %s", message, field);
 }
 
-bool conversation_malformed(struct conversation *talk, const char *message, const char *field) {
-    return fail(&talk->ending, "the pool's %s has a malformed %s", message, field);
-}
-
-void conversation_note_difficulty(struct conversation *talk, double difficulty) {
-    if (difficulty != talk->difficulty)
-        log_line(LOG_INFO, "Stratum difficulty set to %g", difficulty);
-    talk->difficulty = difficulty;
-}
-
-bool conversation_read_difficulty(struct conversation *talk, json_t *params) {
-    const double difficulty = number_in(json_array_get(params, 0));
-    if (!isfinite(difficulty) || difficulty <= 0)
-        return conversation_malformed(talk, "mining.set_difficulty", "difficulty");
-    conversation_note_difficulty(talk, difficulty);
-    return true;
-}
-
-void conversation_set_targets(const struct conversation *talk, struct job *job, double difficulty) {
-    const double multiplier = talk->options->difficulty_multiplier;
-    const double in_bitcoins_unit = (difficulty > 0 ? difficulty : 1) *
-                                    (multiplier > 0 ? multiplier : 1) / talk->factor->factor;
-    const bool probes = talk->dialect->follow_factor && difficulty > 0;
-    job->difficulty_factor = talk->factor->factor;
-    target_from_difficulty(in_bitcoins_unit, job->target);
-    target_from_difficulty(in_bitcoins_unit /
-                               (probes ? factor_search_probe_reach(talk->factor) : 1),
-                           job->probe_target);
-}
-
-bool conversation_offer_job(struct conversation *talk, json_t *params) {
-    talk->understood = true;
-    if (talk->authorized)
-        return talk->dialect->take_job(talk, params);
-    json_decref(talk->early_job);
-    talk->early_job = params ? json_incref(params) : json_null();
-    return true;
-}
-
-static bool take_early_job(struct conversation *talk) {
-    json_t *params = talk->early_job;
-    if (!params || !talk->authorized)
-        return true;
-    talk->early_job = NULL;
-    const bool taken = talk->dialect->take_job(talk, params);
-    json_decref(params);
-    return taken;
-}
-
-void conversation_start_job(struct conversation *talk, struct job *job, bool clean) {
-    follow_chain(&talk->tip, talk->algo, job);
-    job->connection_serial = talk->serial;
-    job_free(talk->job);
-    talk->job = job_copy(job);
-    talk->sink->job(talk->sink, job, clean);
-}
-
-bool conversation_check_login(struct conversation *talk, const json_t *answer) {
-    const char *refusal = login_refusal_in(answer);
-    talk->login_refused = refusal != NULL;
-    talk->authorized = !refusal;
+bool stratum_take_login(struct stratum_session *session, const char *refusal) {
+    session->login_refused = refusal != NULL;
+    session->authorized = !refusal;
     if (!refusal)
         return true;
     char *reason = format_text("%s", refusal);
-    blank_copies(reason, talk->endpoint->password);
-    fail(&talk->ending, "Stratum authentication failed%s%s", *reason ? ": " : "", reason);
+    blank_copies(reason, session->config->password);
+    fail(&session->ending, "Stratum authentication failed%s%s", *reason ? ": " : "", reason);
     free(reason);
     return false;
 }
 
+/* Jobs and difficulties. */
+
+void stratum_note_difficulty(struct stratum_session *session, double difficulty) {
+    if (difficulty != session->difficulty)
+        log_line(LOG_INFO, "Stratum difficulty set to %g", difficulty);
+    session->difficulty = difficulty;
+}
+
+bool stratum_on_difficulty(struct stratum_session *session, json_t *message) {
+    const double difficulty = number_in(param_at(message, 0));
+    if (!isfinite(difficulty) || difficulty <= 0)
+        return stratum_malformed(session, "mining.set_difficulty", "difficulty");
+    stratum_note_difficulty(session, difficulty);
+    return true;
+}
+
+void stratum_set_targets(const struct stratum_session *session, struct job *job,
+                         double difficulty) {
+    const struct factor_search *search = session->config->factor;
+    const double multiplier = session->config->options->difficulty_multiplier;
+    const double in_bitcoins_unit =
+        (difficulty > 0 ? difficulty : 1) * (multiplier > 0 ? multiplier : 1) / search->factor;
+    const bool probes = session->dialect->follow_factor && difficulty > 0;
+    job->difficulty_factor = search->factor;
+    target_from_difficulty(in_bitcoins_unit, job->target);
+    target_from_difficulty(in_bitcoins_unit / (probes ? factor_search_probe_reach(search) : 1),
+                           job->probe_target);
+}
+
+bool stratum_offer_job(struct stratum_session *session, json_t *params) {
+    session->understood = true;
+    if (session->authorized)
+        return session->dialect->take_job(session, params);
+    json_decref(session->early_job);
+    session->early_job = params ? json_incref(params) : json_null();
+    return true;
+}
+
+bool stratum_on_notify(struct stratum_session *session, json_t *message) {
+    return stratum_offer_job(session, params_of(message));
+}
+
+static bool take_early_job(struct stratum_session *session) {
+    json_t *params = session->early_job;
+    if (!params || !session->authorized)
+        return true;
+    session->early_job = NULL;
+    const bool taken = session->dialect->take_job(session, params);
+    json_decref(params);
+    return taken;
+}
+
+void stratum_start_job(struct stratum_session *session, struct job *job, bool clean) {
+    follow_chain(&session->tip, job);
+    job->connection_serial = session->serial;
+    job_release(session->job);
+    session->job = job;
+    session->config->on_job(session->config->owner, job, clean);
+}
+
+void stratum_note_job_change(struct stratum_session *session) {
+    session->config->on_job_change(session->config->owner);
+}
+
+/* Shares. */
+
+static void follow_factor(struct stratum_session *session) {
+    if (session->dialect->follow_factor && session->job)
+        session->dialect->follow_factor(session);
+}
+
+bool stratum_wants(const struct stratum_session *session, const struct job *job,
+                   const struct nonce_result *hit) {
+    const struct factor_search *search = session->config->factor;
+    const struct share_summary summary = summarize_share(job, hit);
+    if (!meets_target(job, hit))
+        return job->connection_serial == session->serial &&
+               factor_search_wants_probe(search, summary);
+    return summary.factor <= search->factor ||
+           summary.difficulty * search->factor / summary.factor >= summary.target_difficulty;
+}
+
+void stratum_submit(struct stratum_session *session, const struct job *job,
+                    const struct nonce_result *share, double now) {
+    const json_int_t id = FIRST_SHARE_ID + (json_int_t)session->pending.sent;
+    json_t *message = session->dialect->write_share(session, id, job, share);
+    if (!message) {
+        count_write_off(session->config->stats, SHARE_STALE, 1);
+        return;
+    }
+    struct share_summary summary = summarize_share(job, share);
+    summary.is_probe = !meets_target(job, share);
+    if (summary.is_probe) {
+        summary.work *= summary.difficulty / summary.target_difficulty;
+        factor_search_note_probe(session->config->factor);
+    }
+    pending_add(&session->pending, summary, now);
+    stratum_send(session, message);
+    if (summary.is_probe)
+        follow_factor(session);
+}
+
+void stratum_take_verdict(struct stratum_session *session, double id, const char *refusal) {
+    const struct stratum_config *config = session->config;
+    const struct pending_share *share =
+        pending_close(&session->pending, id - FIRST_SHARE_ID, refusal, session->now);
+    if (!share)
+        return;
+    session->ping_seconds = session->now - share->sent_at;
+    session->has_accepted |= !refusal;
+    config->on_verdict(config->owner, share->summary, refusal);
+    if (!config->factor->is_on)
+        return;
+    /* If the difficulty has risen since the share was sent, it was too late and not too easy. */
+    const bool was_late =
+        refusal && session->difficulty > ROUNDING * share->summary.target_difficulty;
+    factor_search_note_verdict(config->factor, share->summary, was_late ? "stale" : refusal);
+    follow_factor(session);
+}
+
+bool stratum_congested(const struct stratum_session *session, double now) {
+    const bool one_at_a_time = factor_search_is_in_doubt(session->config->factor);
+    return pending_fill_window(&session->pending, one_at_a_time ? 1 : SHARE_WINDOW, now);
+}
+
+enum share_trouble stratum_review_shares(struct stratum_session *session, double now) {
+    return pending_review(&session->pending, (double)session->config->timeout, now,
+                          &session->ending);
+}
+
+/* The methods that a pool may call in any dialect. */
+
+/* Takes the result or the error. A message without an id wants no answer. Returns true. */
+static bool answer(struct stratum_session *session, json_t *message, json_t *result,
+                   json_t *error) {
+    json_t *id = json_object_get(message, "id");
+    json_t *reply = json_pack("{s:O?, s:o?, s:o?}", "id", id, "result", result, "error", error);
+    if (id && !json_is_null(id))
+        send_line(session, reply, false);
+    else
+        json_decref(reply);
+    return true;
+}
+
+static bool on_ping(struct stratum_session *session, json_t *message) {
+    return answer(session, message, json_string("pong"), NULL);
+}
+
+static bool on_get_version(struct stratum_session *session, json_t *message) {
+    return answer(session, message, json_string(USER_AGENT), NULL);
+}
+
+static bool on_show_message(struct stratum_session *session, json_t *message) {
+    if (text_at(params_of(message), 0))
+        log_line(LOG_NOTICE, "MESSAGE FROM SERVER: %s", text_at(params_of(message), 0));
+    return answer(session, message, json_true(), NULL);
+}
+
+static bool on_reconnect(struct stratum_session *session, json_t *message) {
+    const struct stratum_config *config = session->config;
+    return redirect_read(&session->redirect, params_of(message), config->host, config->port,
+                         config->options->allow_redirect, &session->ending);
+}
+
+static bool on_method(struct stratum_session *session, const char *name, json_t *message) {
+    static const struct pool_method common[] = {
+        {"mining.ping", on_ping},
+        {"client.get_version", on_get_version},
+        {"client.show_message", on_show_message},
+        {"client.reconnect", on_reconnect},
+        {0},
+    };
+    const struct pool_method *const tables[] = {session->dialect->methods, common};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const struct pool_method *method = tables[i]; method && method->name; method++)
+            if (strcasecmp(name, method->name) == 0)
+                return method->handle(session, message);
+    log_line(LOG_DEBUG, "unknown stratum method %s", name);
+    return answer(session, message, NULL, json_pack("[i, s, n]", UNKNOWN_METHOD, "unknown method"));
+}
+
+/* The connection. */
+
 /* A pool may send the login back, so the line loses the password before it is shown. */
-static bool on_line(struct conversation *talk, char *line) {
+static bool on_line(struct stratum_session *session, char *line) {
     if (line[strspn(line, " \t\r")] == '\0')
         return true;
-    json_t *message = json_loads(line, 0, NULL);
-    talk->got_junk = !json_is_object(message);
-    blank_copies(line, talk->endpoint->password);
-    if (talk->options->protocol_dump)
+    json_t *message = message_decode(line, strlen(line));
+    session->got_junk = !json_is_object(message);
+    blank_copies(line, session->config->password);
+    if (session->config->options->dump)
         log_line(LOG_NOTICE, "< %s", line);
-    const char *method = json_string_value(json_object_get(message, "method"));
+    const char *method = text_of(message, "method");
     bool goes_on;
     if (strncmp(line, "HTTP/", 5) == 0)
-        goes_on = fail(&talk->ending, "the answer is HTTP; a node's URL begins with http://");
-    else if (talk->got_junk)
-        goes_on = fail(&talk->ending, "the pool sent a line that is no JSON object: %.80s%s", line,
-                       *line == '<' ? " (a web server? A node's URL begins with http://)" : "");
+        goes_on = fail(&session->ending, "the answer is HTTP; a node's URL begins with http://");
+    else if (session->got_junk)
+        goes_on =
+            fail(&session->ending, "the pool sent a line that is no JSON object: %.80s%s", line,
+                 *line == '<' ? " (a web server? A node's URL begins with http://)" : "");
     else if (method)
-        goes_on = conversation_on_request(talk, method, json_object_get(message, "id"),
-                                          json_object_get(message, "params"));
+        goes_on = on_method(session, method, message);
     else
-        goes_on = talk->dialect->on_answer(talk, message) && take_early_job(talk);
+        goes_on = session->dialect->on_answer(session, message);
     json_decref(message);
-    return goes_on;
+    return goes_on && take_early_job(session);
 }
 
-void conversation_begin(struct conversation *talk) {
-    factor_search_resume(talk->factor);
-    talk->dialect->greet(talk);
+void stratum_begin(struct stratum_session *session) {
+    session->state = allocated(calloc(1, session->dialect->state_bytes + 1));
+    session->pending.stats = session->config->stats;
+    factor_search_resume(session->config->factor);
+    session->dialect->greet(session);
 }
 
-void conversation_tick(struct conversation *talk) {
-    if (talk->dialect->tick)
-        talk->dialect->tick(talk);
+void stratum_tick(struct stratum_session *session) {
+    if (session->dialect->tick)
+        session->dialect->tick(session);
 }
 
-bool conversation_receive(struct conversation *talk, const char *data, size_t length) {
+bool stratum_receive(struct stratum_session *session, const char *data, size_t length) {
+    struct bytes *line = &session->line;
     for (const char *end = data + length; data < end;) {
         const char *newline = memchr(data, '\n', (size_t)(end - data));
-        bytes_append(&talk->line, data, (size_t)((newline ? newline : end) - data));
-        if (talk->line.length > STRATUM_MAX_LINE_BYTES)
-            return fail(&talk->ending, "the pool sent a line of over %d MiB",
+        bytes_append(line, data, (size_t)((newline ? newline : end) - data));
+        if (line->length > STRATUM_MAX_LINE_BYTES)
+            return fail(&session->ending, "the pool sent a line of over %d MiB",
                         STRATUM_MAX_LINE_BYTES >> 20);
         if (!newline)
             break;
-        bytes_extend(&talk->line, 1);
-        talk->line.length = 0;
-        if (!on_line(talk, (char *)talk->line.data))
+        bytes_extend(line, 1);
+        line->length = 0;
+        if (!on_line(session, (char *)line->data))
             return false;
         data = newline + 1;
     }
     return true;
 }
 
-void conversation_end(struct conversation *talk) {
-    if (talk->unanswered > 0) {
-        log_line(LOG_WARNING, "The pool left %zu share%s unanswered", talk->unanswered,
-                 talk->unanswered == 1 ? "" : "s");
-        talk->sink->write_off(talk->sink, SHARE_UNANSWERED, talk->unanswered);
-    }
-    job_free(talk->job);
-    bytes_free(&talk->output);
-    bytes_free(&talk->line);
-    json_decref(talk->early_job);
-    json_decref(talk->polling.last_work);
+void stratum_end(struct stratum_session *session) {
+    pending_abandon(&session->pending);
+    if (session->dialect->free_state)
+        session->dialect->free_state(session->state);
+    free(session->state);
+    job_release(session->job);
+    bytes_free(&session->output);
+    bytes_free(&session->line);
+    json_decref(session->early_job);
 }

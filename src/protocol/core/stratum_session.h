@@ -1,126 +1,120 @@
-/* One connection's worth of any dialect: bytes and the time go in, bytes and events come out. */
+/* One connection to a pool, in any dialect. It has no socket and no clock: bytes and the time go
+ * in, and bytes and events come out. */
 #ifndef NADIR_PROTOCOL_CORE_STRATUM_SESSION_H
 #define NADIR_PROTOCOL_CORE_STRATUM_SESSION_H
 
-#include "src/job/source.h"
-#include "src/pool/transport/endpoint.h"
+#include "src/job/chain_tip.h"
+#include "src/protocol/core/dialect.h"
 #include "src/protocol/core/factor_search.h"
-#include "src/protocol/parts/dag_job.h"
+#include "src/protocol/core/family.h"
+#include "src/protocol/core/message.h"
+#include "src/protocol/core/options.h"
+#include "src/protocol/core/pending_shares.h"
+#include "src/protocol/core/redirect.h"
 
 enum {
     STRATUM_MAX_LINE_BYTES = 4 << 20,
-    STRATUM_MAX_PENDING = 4096,
     STRATUM_TICKS_PER_SECOND = 2,
-    LONGEST_FRUITLESS_RUN = 5,
-    MAX_BRANCHES = 64,
-    MAX_HOST_BYTES = 256,
-    MAX_SESSION_BYTES = 128,
+    MAX_RESUME_TOKEN_BYTES = 128
 };
 
-/* The part of the coinbase that tells one Bitcoin miner's work from another's. */
-struct extranonce {
-    uint8_t prefix[MAX_EXTRANONCE_BYTES]; /* extranonce1 */
-    size_t prefix_bytes;
-    size_t own_bytes; /* extranonce2 */
-};
-
-/* For a dialect in which the miner asks for its jobs. */
-struct polling {
-    json_t *last_work;
-    bool asked; /* and not yet answered */
-    bool pool_pushes, refusal_logged;
-    int64_t quiet_ticks;
-};
-
-struct pending_share {
-    json_int_t id; /* 0 once answered */
-    double sent_at;
-    struct share_summary summary;
-};
-
-struct streak {
-    uint64_t shares;
-    double since, last;
-};
-
-/* The shares since the last accepted one, by what became of them. */
-struct fruitless_run {
-    struct streak stale, unanswered;
-    struct streak refused;  /* for any other reason */
-    uint64_t unknown_login; /* those of them for which the pool said so */
-};
-
-/* Where client.reconnect points. */
-struct redirect {
-    char host[MAX_HOST_BYTES];
-    int port; /* 0: nowhere */
-    double wait;
-};
-
-/* Set the first group, zero the rest, and call conversation_begin. */
-struct conversation {
+/* What stays the same from one connection to the next. */
+struct stratum_config {
     const struct algo *algo;
-    const struct options *options;
-    const struct endpoint *endpoint;
-    struct sink *sink;
-    const struct dialect *dialect; /* to greet in; it may turn into a related one */
+    const struct family *family;
+    const struct protocol_options *options;
+    const char *host, *user, *password;
+    int port;
+    int64_t scan_time, timeout;
+    uint64_t random; /* picks the first nonce where the pool does not */
     struct factor_search *factor;
-    uint64_t random; /* dag_job_new's, so the same on every connection */
-    uint64_t serial; /* marks this connection's jobs */
-    bool plain;      /* greet without what some pools choke on: mining.configure, and a session */
-    bool modest;     /* nor ask for mining.extranonce.subscribe */
-    char session[MAX_SESSION_BYTES]; /* to be resumed, and then the one given; empty for none */
-    double now;                      /* to be set before bytes are received */
+    struct share_stats *stats; /* where shares without a verdict are written off */
 
-    struct bytes output; /* for the caller to send and empty */
-    /* Why it ended, once conversation_receive has returned false. */
-    struct problem ending;
-    struct redirect redirect;
-    bool got_junk;              /* a line that is no JSON */
-    bool refuses_shares;        /* rather than ignoring them, or calling them stale */
-    bool has_accepted;          /* a share */
-    bool understood;            /* the pool has shown that it speaks the dialect */
-    bool greeted_with_extras;   /* so `plain` would make a difference */
-    double extranonce_asked_at; /* 0 unless that request is the first one still unanswered */
-    double ping_seconds;        /* of the last verdict */
-    struct job *job;            /* a copy of the newest; NULL before the first */
-
-    struct bytes line;
-    bool subscribed, authorized, login_refused;
-    json_t *early_job; /* one that came before the login was answered */
-    double difficulty; /* 0 until the pool has given one */
-    struct chain_tip tip;
-    json_int_t shares_sent;
-    json_int_t shares_closed; /* the first so many are answered or written off */
-    size_t unanswered;
-    struct fruitless_run fruitless;
-    struct pending_share pending[STRATUM_MAX_PENDING];
-
-    /* The dialects' own. */
-    struct extranonce extranonce;
-    double job_difficulty; /* that of the job in hand; 0 if it came before any */
-    bool rolls_version;
-    uint32_t version_mask;
-    struct nonce_prefix prefix;
-    uint8_t later_target[NADIR_HASH_BYTES]; /* one that came after the newest job; else zero */
-    struct polling polling;
+    /* The events, which mean what they do in struct sink. */
+    void *owner;
+    void (*on_job)(void *owner, struct job *job, bool clean);
+    void (*on_job_change)(void *owner);
+    void (*on_verdict)(void *owner, struct share_summary share, const char *rejection);
 };
 
-void conversation_begin(struct conversation *talk);
+/* Set the first group, zero the rest, and call stratum_begin. */
+struct stratum_session {
+    const struct stratum_config *config;
+    const struct dialect *dialect; /* it may put another with the same `state` in its place */
+    uint64_t serial;               /* marks this connection's jobs */
+    bool skip_extras;     /* greet without the optional requests that some pools choke on */
+    bool skip_extranonce; /* do not send mining.extranonce.subscribe */
+    char resume_token[MAX_RESUME_TOKEN_BYTES]; /* of the last connection, and later of this one */
+    double now;                                /* to be set before bytes are received */
+
+    struct bytes output;   /* for the caller to send and empty */
+    struct problem ending; /* why stratum_receive has returned false */
+    struct redirect redirect;
+
+    /* What the pool has shown so far. */
+    bool got_junk;   /* the last line was no JSON object */
+    bool understood; /* it is sure to speak the dialect */
+    bool subscribed, authorized, login_refused;
+    bool has_accepted;          /* a share */
+    bool greeted_with_extras;   /* so `skip_extras` would make a difference */
+    double extranonce_asked_at; /* 0 unless that request is the first one still unanswered */
+    const char *extension;      /* of the dialect, that was agreed on; NULL for none */
+    double ping_seconds;        /* of the last verdict */
+    double difficulty;          /* 0 until the pool has given one */
+    struct job *job;            /* the newest; NULL before the first */
+    struct chain_tip tip;
+
+    void *state; /* the dialect's own */
+    struct bytes line;
+    json_t *early_job; /* one that came before the login was answered */
+    struct pending_shares pending;
+};
+
+/* For the connection's owner. */
+
+void stratum_begin(struct stratum_session *session);
 /* To be called STRATUM_TICKS_PER_SECOND times a second. */
-void conversation_tick(struct conversation *talk);
-/* False if the connection should be dropped. */
-bool conversation_receive(struct conversation *talk, const char *data, size_t length);
+void stratum_tick(struct stratum_session *session);
+/* Returns false if the connection should be dropped. */
+bool stratum_receive(struct stratum_session *session, const char *data, size_t length);
 /* Whether a hit is worth submitting: it meets the target as that is now known, or is a probe. */
-bool conversation_wants(const struct conversation *talk, const struct job *job,
-                        const struct share *share);
-void conversation_submit(struct conversation *talk, const struct job *job,
-                         const struct share *share, double now);
-/* Whether the pool is so far behind with its answers that more shares would only go stale. */
-bool conversation_congested(const struct conversation *talk, double now);
-/* Gives up on old shares. False if the pool has long been taking none, and should be dropped. */
-bool conversation_watch_shares(struct conversation *talk, double now);
-/* Writes off the shares that are still unanswered. */
-void conversation_end(struct conversation *talk);
+bool stratum_wants(const struct stratum_session *session, const struct job *job,
+                   const struct nonce_result *hit);
+void stratum_submit(struct stratum_session *session, const struct job *job,
+                    const struct nonce_result *share, double now);
+/* Whether the pool is so far behind with its verdicts that more shares would only go stale. */
+bool stratum_congested(const struct stratum_session *session, double now);
+/* Gives up on old shares. After any trouble, `ending` describes it. */
+enum share_trouble stratum_review_shares(struct stratum_session *session, double now);
+/* Writes off the shares that still have no verdict, and frees all but the struct. */
+void stratum_end(struct stratum_session *session);
+
+/* For dialects. */
+
+/* Takes `params`. */
+json_t *stratum_request(json_int_t id, const char *method, json_t *params);
+/* Takes the message. One with LOGIN_ID is kept out of the log. */
+void stratum_send(struct stratum_session *session, json_t *message);
+/* Sets `ending`, and returns false. */
+bool stratum_malformed(struct stratum_session *session, const char *message, const char *field);
+
+/* `refusal` is NULL if the pool said yes. An `id` that is no open share's is ignored. */
+bool stratum_take_login(struct stratum_session *session, const char *refusal);
+void stratum_take_verdict(struct stratum_session *session, double id, const char *refusal);
+
+/* Passes a job to the dialect's take_job, at once or as soon as the login has been accepted. */
+bool stratum_offer_job(struct stratum_session *session, json_t *params);
+/* Takes the reference. */
+void stratum_start_job(struct stratum_session *session, struct job *job, bool clean);
+/* To be called after a change to the newest job's targets or version mask. */
+void stratum_note_job_change(struct stratum_session *session);
+
+void stratum_note_difficulty(struct stratum_session *session, double difficulty);
+/* Gives the job the targets that a difficulty stands for. 0 is none given, and counts as 1. */
+void stratum_set_targets(const struct stratum_session *session, struct job *job, double difficulty);
+
+/* Handlers for the usual forms of mining.notify and mining.set_difficulty. */
+bool stratum_on_notify(struct stratum_session *session, json_t *message);
+bool stratum_on_difficulty(struct stratum_session *session, json_t *message);
 
 #endif

@@ -24,11 +24,11 @@ static void put_height(struct bytes *script, uint64_t height) {
     put_number(script, height, width);
 }
 
-static void put_input(struct job *job, const struct solo_setting *setting) {
+static void put_input(struct coinbase_job *job, uint64_t tag) {
     struct bytes script = {0};
-    put_height(&script, job->height);
-    put_number(&script, sizeof setting->tag + EXTRANONCE_BYTES, 1);
-    bytes_append(&script, setting->tag, sizeof setting->tag);
+    put_height(&script, job->job.height);
+    put_number(&script, sizeof tag + EXTRANONCE_BYTES, 1);
+    put_number(&script, tag, sizeof tag);
     bytes_extend(&script, EXTRANONCE_BYTES);
 
     struct bytes *out = &job->coinbase;
@@ -37,20 +37,19 @@ static void put_input(struct job *job, const struct solo_setting *setting) {
     put_number(out, UINT32_MAX, 4);
     put_sized(out, &script);
     bytes_free(&script);
-    job->extranonce_bytes = EXTRANONCE_BYTES;
+    job->job.extranonce_bytes = EXTRANONCE_BYTES;
     job->extranonce_offset = out->length - EXTRANONCE_BYTES;
     put_number(out, UINT32_MAX, 4); /* sequence */
 }
 
-size_t coinbase_build(struct job *job, const struct solo_setting *setting,
-                      const struct coinbase_terms *terms) {
+size_t coinbase_build(struct coinbase_job *job, const struct coinbase_terms *terms) {
     struct bytes *out = &job->coinbase;
     put_number(out, terms->payload.length ? PAYLOAD_VERSION : PLAIN_VERSION, VERSION_BYTES);
-    put_input(job, setting);
+    put_input(job, terms->tag);
 
     put_compact_size(out, 1 + terms->payments.count + (terms->commitment.length > 0));
     put_number(out, terms->reward, 8);
-    put_sized(out, &setting->script);
+    put_sized(out, terms->script);
     bytes_append(out, terms->payments.outputs.data, terms->payments.outputs.length);
     if (terms->commitment.length) {
         put_number(out, 0, 8);
@@ -63,7 +62,7 @@ size_t coinbase_build(struct job *job, const struct solo_setting *setting,
     return witness_offset;
 }
 
-void coinbase_write(struct bytes *block, const struct job *job, struct roll roll,
+void coinbase_write(struct bytes *block, const struct coinbase_job *job, struct roll roll,
                     size_t witness_offset) {
     const struct bytes *plain = &job->coinbase;
     const size_t split = witness_offset ? witness_offset : plain->length;
@@ -72,7 +71,7 @@ void coinbase_write(struct bytes *block, const struct job *job, struct roll roll
         bytes_append(block, "\x00\x01", 2); /* marker and flag */
     const size_t extranonce_at = block->length + job->extranonce_offset - VERSION_BYTES;
     bytes_append(block, plain->data + VERSION_BYTES, split - VERSION_BYTES);
-    job_write_extranonce(job, roll, block->data + extranonce_at);
+    job_write_extranonce(&job->job, roll, block->data + extranonce_at);
     if (witness_offset) { /* one item: the zero that the node's commitment assumes */
         put_compact_size(block, 1);
         put_compact_size(block, NADIR_HASH_BYTES);

@@ -2,10 +2,13 @@
 #ifndef NADIR_PROTOCOL_PARTS_COINBASE_H
 #define NADIR_PROTOCOL_PARTS_COINBASE_H
 
+#include "src/protocol/parts/coinbase_job.h"
 #include "src/protocol/parts/payments.h"
 
 struct coinbase_terms {
-    uint64_t reward; /* the miner's own part */
+    const struct bytes *script; /* that pays the miner */
+    uint64_t reward;            /* the miner's own part */
+    uint64_t tag;               /* random, so that rigs with one address hash different work */
     struct payments payments;
     struct bytes commitment; /* to the witnesses; empty without segwit */
     struct bytes payload;    /* empty outside Dash's family */
@@ -15,11 +18,10 @@ void coinbase_terms_free(struct coinbase_terms *terms);
 
 /* Gives a job that has its height a coinbase in the form that the merkle tree holds, which is
  * without a witness. Returns where one would go. */
-size_t coinbase_build(struct job *job, const struct solo_setting *setting,
-                      const struct coinbase_terms *terms);
+size_t coinbase_build(struct coinbase_job *job, const struct coinbase_terms *terms);
 
-/* The form that a block holds. A `witness_offset` of 0 is for none. */
-void coinbase_write(struct bytes *block, const struct job *job, struct roll roll,
+/* Appends the form that a block holds. A `witness_offset` of 0 is for none. */
+void coinbase_write(struct bytes *block, const struct coinbase_job *job, struct roll roll,
                     size_t witness_offset);
 
 #endif

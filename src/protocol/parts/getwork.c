@@ -1,64 +1,76 @@
-/* getwork, which old coins have instead of getblocktemplate. The node builds the block, and pays
- * its own wallet. */
+#include "src/protocol/parts/getwork.h"
+
 #include <string.h>
 
 #include "src/base/hex.h"
+#include "src/base/text.h"
 #include "src/protocol/parts/bitcoin_rpc.h"
+#include "src/protocol/parts/coinbase_job.h"
+#include "src/protocol/parts/json_rpc.h"
 
-/* `data` is the header, on most chains with each word's bytes reversed, and then padding. */
-static struct job *read_job(const struct solo_setting *setting, json_t *work,
-                            struct work_fault *fault) {
-    struct job *job = job_new(setting->algo);
-    json_t *text = json_object_get(work, "data");
+/* The job's name is the work's `data`: the header, and then padding. */
+struct getwork_job {
+    struct job job;
+    bool is_swapped;
+};
+
+static struct node_step read_work(struct node_session *session, json_t *work, bool is_swapped) {
+    struct job *job = job_new(session->algo, sizeof(struct getwork_job));
     struct bytes data = {0};
-    const bool valid = hex_append(&data, json_string_value(text)) && data.length >= HEADER_BYTES &&
-                       hex_decode(json_string_value(json_object_get(work, "target")), job->target,
-                                  NADIR_HASH_BYTES);
-    if (valid) {
+    if (hex_append(&data, text_of(work, "data")) && data.length >= HEADER_BYTES &&
+        hex_decode(text_of(work, "target"), job->target, NADIR_HASH_BYTES)) {
         memcpy(job->header, data.data, HEADER_NONCE);
-        if (!job->layout->unswapped_getwork)
+        if (is_swapped)
             swap_word_bytes(job->header, HEADER_NONCE);
-        job->origin = json_incref(text);
+        ((struct getwork_job *)job)->is_swapped = is_swapped;
+        job->name = format_text("%s", text_of(work, "data"));
+        job_learn_from_header(job);
     } else {
-        fail(&fault->problem, "the work's 'data' or 'target' is missing or malformed");
-        job_free(job);
+        fail(&session->problem, "the work's 'data' or 'target' is missing or malformed");
+        job_replace(&job, NULL);
     }
     bytes_free(&data);
-    return valid ? job : NULL;
+    return step_with_job(job);
 }
 
-static json_t *write_block(const struct algo *algo, const struct job *job,
-                           const struct share *share) {
-    (void)algo;
-    const char *data = json_string_value(job->origin);
-    char nonce[HEX_SIZE(4)];
-    (job->layout->unswapped_getwork ? hex_encode : hex_encode_reversed)(&share->nonce, 4, nonce);
-    return json_pack("[s#++]", data, 2 * HEADER_NONCE, nonce, data + (size_t)2 * HEADER_BYTES);
+static struct node_step read_swapped(struct node_session *session, json_t *work) {
+    return read_work(session, work, true);
 }
 
-static enum verdict judge(const struct rpc_reply *reply, bool is_repeat) {
-    (void)is_repeat;
-    if (!reply->result)
-        return error_is_verdict(reply) ? VERDICT_REJECTED : VERDICT_NONE;
-    const bool refused = json_is_false(reply->result) || json_is_string(reply->result);
-    return refused ? VERDICT_REJECTED : VERDICT_ACCEPTED;
+static struct node_step read_unswapped(struct node_session *session, json_t *work) {
+    return read_work(session, work, false);
 }
 
-static const char *explain_absence(const struct options *options) {
-    if (options->no_gbt)
+static const char *explain_error(const struct node_session *session,
+                                 const struct rpc_reply *reply) {
+    if (!node_lacks_method(session, reply))
+        return NULL;
+    if (session->options->no_gbt)
         return "The node has no getwork, so leave out --no-gbt";
     return "The node has no getwork, so give --coinbase-addr to say who is paid";
 }
 
-const struct solo_mode getwork_mode = {
-    .work_method = "getwork",
-    .submit_method = "getwork",
-    .payee = "the node's own wallet",
-    .access_setting = "rpcallowip",
-    .read_job = read_job,
-    .write_block = write_block,
-    .judge = judge,
-    .explain_absence = explain_absence,
-    .survey = mining_info_request,
-    .read_survey = mining_info_read_fixed,
-};
+static json_t *write_block(const struct job *job, const struct nonce_result *share) {
+    const bool is_swapped = ((const struct getwork_job *)job)->is_swapped;
+    char nonce[HEX_SIZE(4)];
+    (is_swapped ? hex_encode_reversed : hex_encode)(&share->nonce, 4, nonce);
+    return json_pack("[s#++]", job->name, 2 * HEADER_NONCE, nonce,
+                     job->name + (size_t)2 * HEADER_BYTES);
+}
+
+static enum verdict judge(const struct rpc_reply *reply, enum block_copy copy) {
+    if (reply->result ? is_still_checking(reply, copy) : !rpc_blames_request(reply))
+        return VERDICT_NONE;
+    const bool refused =
+        !reply->result || json_is_false(reply->result) || json_is_string(reply->result);
+    return refused ? VERDICT_REJECTED : VERDICT_ACCEPTED;
+}
+
+#define GETWORK                                                                    \
+    .encoding = &json_rpc_1, .work_method = "getwork", .submit_method = "getwork", \
+    .payee = "the node's own wallet", .access_setting = "rpcallowip",              \
+    .ask_network = mining_info_ask, .read_network = mining_info_read,              \
+    .explain_error = explain_error, .write_block = write_block, .judge = judge
+
+const struct node_protocol getwork_protocol = {GETWORK, .read_work = read_swapped};
+const struct node_protocol unswapped_getwork_protocol = {GETWORK, .read_work = read_unswapped};

@@ -2,17 +2,14 @@
 #ifndef NADIR_PROTOCOL_PARTS_HANDSHAKE_H
 #define NADIR_PROTOCOL_PARTS_HANDSHAKE_H
 
-#include "src/protocol/core/dialect.h"
+#include "src/protocol/core/stratum_session.h"
 
-/* The second parameter, unless NULL, is a protocol or a session, as the dialect has it. */
-void handshake_subscribe(struct conversation *talk, const char *parameter);
+/* The second parameter, unless NULL, is a protocol's name or a resume token, as the dialect has it.
+ */
+void handshake_subscribe(struct stratum_session *session, const char *parameter);
 
-/* A dialect's `greet` and `on_answer`. The second needs its `read_subscription`. */
-void handshake_greet(struct conversation *talk);
-bool handshake_on_answer(struct conversation *talk, json_t *answer);
-
-/* A `read_subscription` and a handler of mining.set_extranonce, for pools that share out nonces. */
-bool handshake_read_prefix(struct conversation *talk, const json_t *result);
-bool handshake_change_prefix(struct conversation *talk, json_t *params);
+/* These serve as a dialect's `greet` and `on_answer`. The second needs its `read_subscription`. */
+void handshake_greet(struct stratum_session *session);
+bool handshake_on_answer(struct stratum_session *session, json_t *answer);
 
 #endif

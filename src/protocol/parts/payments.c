@@ -91,21 +91,20 @@ static bool is_blank(const struct payment *payment) {
            !has_content(payment->payee);
 }
 
-const char *payments_unknown_payee(const struct solo_setting *setting, const json_t *template) {
+const char *payments_unknown_payee(const json_t *scripts, const json_t *template) {
     struct payment payment;
     for (size_t i = 0; find_payment(template, i, &payment); i++)
         if (!has_content(payment.script) && json_string_length(payment.payee) > 0 &&
-            !json_object_get(setting->payee_scripts, json_string_value(payment.payee)))
+            !json_object_get(scripts, json_string_value(payment.payee)))
             return json_string_value(payment.payee);
     return NULL;
 }
 
-static bool add_output(struct payments *payments, const struct solo_setting *setting,
-                       const struct payment *payment, struct work_fault *fault) {
-    const json_t *hex =
-        has_content(payment->script)
-            ? payment->script
-            : json_object_get(setting->payee_scripts, json_string_value(payment->payee));
+static bool add_output(struct payments *payments, const json_t *scripts,
+                       const struct payment *payment, struct problem *problem) {
+    const json_t *hex = has_content(payment->script)
+                            ? payment->script
+                            : json_object_get(scripts, json_string_value(payment->payee));
     const json_int_t amount = json_integer_value(payment->amount);
     struct bytes script = {0};
     const bool has_script = hex_append(&script, json_string_value(hex)) && script.length > 0;
@@ -116,9 +115,8 @@ static bool add_output(struct payments *payments, const struct solo_setting *set
     bytes_free(&script);
     payments->count++;
     payments->total += (uint64_t)amount;
-    fault->is_beyond_nadir = !has_script || !has_amount;
-    return !fault->is_beyond_nadir ||
-           fail(&fault->problem, "the node gives no %s for the payment under '%s'; use a pool",
+    return (has_script && has_amount) ||
+           fail(problem, "the node gives no %s for the payment under '%s'; use a pool",
                 has_script ? "amount" : "script", payment->key);
 }
 
@@ -150,17 +148,16 @@ static const char *find_other_demand(json_t *object) {
     return NULL;
 }
 
-bool payments_read(struct payments *payments, const struct solo_setting *setting, json_t *template,
-                   struct work_fault *fault) {
+bool payments_read(struct payments *payments, const json_t *scripts, json_t *template,
+                   struct problem *problem) {
     *payments = (struct payments){0};
     const char *demand = find_other_demand(template);
-    fault->is_beyond_nadir = demand != NULL;
     if (demand)
-        return fail(&fault->problem,
-                    "the node's coinbase needs '%s', which nadir cannot build; use a pool", demand);
+        return fail(problem, "the node's coinbase needs '%s', which nadir cannot build; use a pool",
+                    demand);
     struct payment payment;
     for (size_t i = 0; find_payment(template, i, &payment); i++)
-        if (!is_blank(&payment) && !add_output(payments, setting, &payment, fault))
+        if (!is_blank(&payment) && !add_output(payments, scripts, &payment, problem))
             return false;
     return true;
 }

@@ -3,7 +3,10 @@
 #ifndef NADIR_PROTOCOL_PARTS_PAYMENTS_H
 #define NADIR_PROTOCOL_PARTS_PAYMENTS_H
 
-#include "src/protocol/core/node_protocol.h"
+#include <jansson.h>
+
+#include "src/base/memory.h"
+#include "src/base/problem.h"
 
 struct payments {
     struct bytes outputs; /* as serialised */
@@ -11,11 +14,12 @@ struct payments {
     uint64_t total;
 };
 
-/* A mode's `unknown_payee`. */
-const char *payments_unknown_payee(const struct solo_setting *setting, const json_t *template);
+/* `scripts` maps addresses to their scripts in hex, which are empty where the node gave none.
+ * Returns an address that must be paid and is not in there yet, or NULL. */
+const char *payments_unknown_payee(const json_t *scripts, const json_t *template);
 
-/* False for any demand that nadir cannot meet. Free `outputs` in either case. */
-bool payments_read(struct payments *payments, const struct solo_setting *setting, json_t *template,
-                   struct work_fault *fault);
+/* Returns false for any demand that nadir cannot meet. Free `outputs` in either case. */
+bool payments_read(struct payments *payments, const json_t *scripts, json_t *template,
+                   struct problem *problem);
 
 #endif

@@ -1,11 +1,40 @@
-/* Stratum V1, in which the miner builds the header, most often around a coinbase. */
+#include "src/protocol/parts/stratum_v1.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 #include "src/base/hex.h"
-#include "src/protocol/core/message.h"
+#include "src/base/log.h"
+#include "src/job/target.h"
+#include "src/protocol/parts/coinbase_job.h"
 #include "src/protocol/parts/handshake.h"
-#include "src/protocol/parts/notify.h"
-#include "src/protocol/parts/version_rolling.h"
+
+struct v1_state {
+    struct extranonce extranonce;
+    double job_difficulty; /* of the newest job; 0 if that came before any difficulty */
+    bool rolls_version;
+    uint32_t version_mask;
+};
+
+static const struct v1_form *form_of(const struct stratum_session *session) {
+    return session->config->family->details;
+}
+
+bool v1_read_coinbase(struct bytes *coinbase, const json_t *params,
+                      const struct extranonce *extranonce) {
+    if (!hex_append(coinbase, text_at(params, NOTIFY_COINBASE1)))
+        return false;
+    bytes_append(coinbase, extranonce->prefix, extranonce->prefix_bytes);
+    bytes_extend(coinbase, extranonce->own_bytes);
+    return hex_append(coinbase, text_at(params, NOTIFY_COINBASE2)) && coinbase->length > 0;
+}
+
+bool v1_read_words(const char *hex, uint8_t *out, size_t length) {
+    if (!hex_decode(hex, out, length))
+        return false;
+    swap_word_bytes(out, length);
+    return true;
+}
 
 static bool read_extranonce(const json_t *prefix, const json_t *own_bytes,
                             struct extranonce *extranonce) {
@@ -19,66 +48,155 @@ static bool read_extranonce(const json_t *prefix, const json_t *own_bytes,
     return true;
 }
 
-static bool take_job(struct conversation *talk, json_t *params) {
-    struct job *job = job_new(talk->algo);
-    bool clean;
-    const char *fault = notify_read(job, params, &talk->extranonce, &clean);
-    if (fault) {
-        job_free(job);
-        return conversation_malformed(talk, "mining.notify", fault);
-    }
-    conversation_set_targets(talk, job, talk->difficulty);
-    talk->job_difficulty = talk->difficulty;
-    version_rolling_permit(talk, job);
-    conversation_start_job(talk, job, clean);
-    return true;
-}
+/* Version rolling (BIP 310): the pool leaves some bits of the header's version to the miner. */
 
-static bool on_set_difficulty(struct conversation *talk, json_t *params) {
-    if (!conversation_read_difficulty(talk, params))
+/* BIP 320's bits for general use. The others may signal soft forks. */
+#define WANTED_MASK UINT32_C(0x1fffe000)
+
+static json_t *bits_as_text(uint32_t bits) { return json_sprintf("%08x", bits); }
+
+/* Some pools drop leading zeros. */
+static bool read_mask(const json_t *value, uint32_t *mask) {
+    const char *digits = digits_of(value);
+    if (!digits || !*digits || strlen(digits) > 2 * sizeof *mask)
         return false;
-    /* Pools disagree on when it applies, so the job in hand gets the harder of the two. */
-    if (talk->job && talk->difficulty > talk->job_difficulty) {
-        conversation_set_targets(talk, talk->job, talk->difficulty);
-        talk->job_difficulty = talk->difficulty;
-        talk->sink->retarget(talk->sink, talk->job);
+    *mask = (uint32_t)strtoul(digits, NULL, 16);
+    return true;
+}
+
+static bool wants_version_rolling(const struct stratum_session *session) {
+    return form_of(session)->may_roll_version && !session->config->options->no_version_rolling;
+}
+
+/* Nothing waits for the answer, since many pools give none. */
+static void ask_for_version_rolling(struct stratum_session *session) {
+    json_t *params = json_pack("[[s], {s:o, s:i}]", "version-rolling", "version-rolling.mask",
+                               bits_as_text(WANTED_MASK), "version-rolling.min-bit-count", 2);
+    stratum_send(session, stratum_request(CONFIGURE_ID, "mining.configure", params));
+}
+
+static void permit_version_bits(const struct v1_state *state, struct job *job) {
+    job->version_mask = state->version_mask & WANTED_MASK & ~header_version(job->header);
+}
+
+/* A new mask holds at once, also for the job that is being hashed. */
+static void use_mask(struct stratum_session *session, uint32_t mask) {
+    struct v1_state *state = session->state;
+    if (state->rolls_version && state->version_mask == mask)
+        return;
+    state->rolls_version = true;
+    state->version_mask = mask;
+    session->extension = "version rolling";
+    log_line(LOG_DEBUG, "version rolling with the mask %08x", mask);
+    if (session->job) {
+        permit_version_bits(state, session->job);
+        stratum_note_job_change(session);
+    }
+}
+
+static bool on_set_version_mask(struct stratum_session *session, json_t *message) {
+    const struct v1_state *state = session->state;
+    uint32_t mask;
+    if (!state->rolls_version)
+        return true;
+    if (!read_mask(param_at(message, 0), &mask))
+        return stratum_malformed(session, "mining.set_version_mask", "mask");
+    use_mask(session, mask);
+    return true;
+}
+
+/* Jobs. */
+
+/* Returns the name of the field that is malformed, or NULL. */
+static const char *read_job(const struct stratum_session *session, struct job *job,
+                            json_t *params) {
+    const struct family *family = session->config->family;
+    const struct v1_state *state = session->state;
+    if (!text_at(params, NOTIFY_ID))
+        return "job id";
+    job->name = format_text("%s", text_at(params, NOTIFY_ID));
+    job->knows_previous_block = true;
+    if (!v1_read_words(text_at(params, NOTIFY_PREVIOUS), job->previous_block, NADIR_HASH_BYTES))
+        return "previous hash";
+    const char *fault = form_of(session)->read_job(family, job, params, &state->extranonce);
+    if (fault)
+        return fault;
+    uint32_t time;
+    if (!hex_decode_reversed(text_at(params, NOTIFY_TIME), &time, sizeof time))
+        return "time";
+    job_set_time(job, time);
+    if (family->bits_offset)
+        target_from_bits(job->header + family->bits_offset, job->block_target);
+    return NULL;
+}
+
+static bool take_job(struct stratum_session *session, json_t *params) {
+    struct v1_state *state = session->state;
+    struct job *job = job_new(session->config->algo, form_of(session)->job_bytes);
+    const char *fault = read_job(session, job, params);
+    if (fault) {
+        job_release(job);
+        return stratum_malformed(session, "mining.notify", fault);
+    }
+    stratum_set_targets(session, job, session->difficulty);
+    state->job_difficulty = session->difficulty;
+    permit_version_bits(state, job);
+    stratum_start_job(session, job, json_is_true(json_array_get(params, NOTIFY_CLEAN)));
+    return true;
+}
+
+static bool on_set_difficulty(struct stratum_session *session, json_t *message) {
+    struct v1_state *state = session->state;
+    if (!stratum_on_difficulty(session, message))
+        return false;
+    /* Pools disagree on when it applies, so the newest job gets the harder of the two. */
+    if (session->job && session->difficulty > state->job_difficulty) {
+        stratum_set_targets(session, session->job, session->difficulty);
+        state->job_difficulty = session->difficulty;
+        stratum_note_job_change(session);
     }
     return true;
 }
 
-static void follow_factor(struct conversation *talk) {
-    struct job *job = talk->job;
-    if (!job)
-        return;
+static void follow_factor(struct stratum_session *session) {
+    const struct v1_state *state = session->state;
+    struct job *job = session->job;
     const struct job before = *job;
-    conversation_set_targets(talk, job, talk->job_difficulty);
+    stratum_set_targets(session, job, state->job_difficulty);
     if (job->difficulty_factor != before.difficulty_factor ||
         memcmp(job->probe_target, before.probe_target, sizeof job->probe_target) != 0)
-        talk->sink->retarget(talk->sink, job);
+        stratum_note_job_change(session);
 }
 
-static bool on_set_extranonce(struct conversation *talk, json_t *params) {
-    return read_extranonce(json_array_get(params, 0), json_array_get(params, 1),
-                           &talk->extranonce) ||
-           conversation_malformed(talk, "mining.set_extranonce", "extranonce");
+static bool on_set_extranonce(struct stratum_session *session, json_t *message) {
+    struct v1_state *state = session->state;
+    return read_extranonce(param_at(message, 0), param_at(message, 1), &state->extranonce) ||
+           stratum_malformed(session, "mining.set_extranonce", "extranonce");
 }
 
-static void greet(struct conversation *talk) {
-    const bool configures = !talk->plain && version_rolling_is_wanted(talk);
-    const bool resumes = !talk->plain && *talk->session;
-    talk->greeted_with_extras = configures || resumes;
+/* Logging in, and shares. */
+
+static void greet(struct stratum_session *session) {
+    const bool configures = !session->skip_extras && wants_version_rolling(session);
+    const bool resumes = !session->skip_extras && *session->resume_token;
+    session->greeted_with_extras = configures || resumes;
     if (configures)
-        version_rolling_ask(talk);
-    handshake_subscribe(talk, resumes ? talk->session : NULL);
+        ask_for_version_rolling(session);
+    handshake_subscribe(session, resumes ? session->resume_token : NULL);
 }
 
-static bool on_answer(struct conversation *talk, json_t *answer) {
-    version_rolling_read_answer(talk, answer);
-    return handshake_on_answer(talk, answer);
+static bool on_answer(struct stratum_session *session, json_t *answer) {
+    const json_t *result = json_object_get(answer, "result");
+    uint32_t mask;
+    if (id_of(answer) == CONFIGURE_ID && wants_version_rolling(session) &&
+        json_is_true(json_object_get(result, "version-rolling")) &&
+        read_mask(json_object_get(result, "version-rolling.mask"), &mask))
+        use_mask(session, mask);
+    return handshake_on_answer(session, answer);
 }
 
-/* The id of the subscription to jobs names the session. It comes alone, or anywhere in a list. */
-static const char *find_session(const json_t *subscriptions) {
+/* The token is the id of the subscription to jobs, which comes alone, or anywhere in a list. */
+static const char *find_resume_token(const json_t *subscriptions) {
     for (size_t i = 0; i < json_array_size(subscriptions); i++) {
         const json_t *item = json_array_get(subscriptions, i);
         const json_t *pair = json_is_array(item) ? item : subscriptions;
@@ -88,43 +206,53 @@ static const char *find_session(const json_t *subscriptions) {
     return NULL;
 }
 
-static bool read_subscription(struct conversation *talk, const json_t *result) {
-    const char *session = find_session(json_array_get(result, 0));
-    const bool fits = session && strlen(session) < sizeof talk->session;
-    snprintf(talk->session, sizeof talk->session, "%s", fits ? session : "");
-    return read_extranonce(json_array_get(result, 1), json_array_get(result, 2), &talk->extranonce);
+static bool read_subscription(struct stratum_session *session, const json_t *result) {
+    struct v1_state *state = session->state;
+    const char *token = find_resume_token(json_array_get(result, 0));
+    const bool fits = token && strlen(token) < sizeof session->resume_token;
+    snprintf(session->resume_token, sizeof session->resume_token, "%s", fits ? token : "");
+    return read_extranonce(json_array_get(result, 1), json_array_get(result, 2),
+                           &state->extranonce);
 }
 
-static json_t *write_share(const struct conversation *talk, json_int_t id, const struct job *job,
-                           const struct share *share) {
+static json_t *write_share(const struct stratum_session *session, json_int_t id,
+                           const struct job *job, const struct nonce_result *share) {
+    const struct v1_state *state = session->state;
+    if (share->roll.version_bits & ~state->version_mask) /* the mask has shrunk since */
+        return NULL;
     uint8_t extranonce[MAX_EXTRANONCE_BYTES];
     char extranonce_hex[HEX_SIZE(MAX_EXTRANONCE_BYTES)];
     char time_hex[HEX_SIZE(4)];
     char nonce_hex[HEX_SIZE(4)];
-    const size_t extranonce_bytes = notify_returned_extranonce(job, share->roll, extranonce);
-    json_t *params = json_pack("[s, O, s, s, s]", talk->endpoint->user, job->origin,
+    const size_t extranonce_bytes =
+        form_of(session)->write_extranonce2(job, share->roll, extranonce);
+    json_t *params = json_pack("[s, s, s, s, s]", session->config->user, job->name,
                                hex_encode(extranonce, extranonce_bytes, extranonce_hex),
                                hex_encode_reversed(&share->roll.time, 4, time_hex),
                                hex_encode_reversed(&share->nonce, 4, nonce_hex));
-    version_rolling_append(talk, job, share, params);
-    return conversation_request(id, "mining.submit", params);
+    /* The pool replaces all bits under its mask, so the job's own are sent too. */
+    const uint32_t version = header_version(job->header) | share->roll.version_bits;
+    if (state->rolls_version)
+        json_array_append_new(params, bits_as_text(version & state->version_mask));
+    return stratum_request(id, "mining.submit", params);
 }
 
-static const struct notice notices[] = {
-    {"mining.notify", conversation_offer_job},
+static const struct pool_method methods[] = {
+    {"mining.notify", stratum_on_notify},
     {"mining.set_difficulty", on_set_difficulty},
     {"mining.set_extranonce", on_set_extranonce},
-    {"mining.set_version_mask", version_rolling_change_mask},
+    {"mining.set_version_mask", on_set_version_mask},
     {0},
 };
 
-const struct dialect bitcoin_dialect = {
+const struct dialect stratum_v1 = {
     .name = "Stratum V1",
     .greet = greet,
     .on_answer = on_answer,
     .take_job = take_job,
     .write_share = write_share,
-    .notices = notices,
+    .methods = methods,
+    .state_bytes = sizeof(struct v1_state),
     .read_subscription = read_subscription,
     .follow_factor = follow_factor,
 };

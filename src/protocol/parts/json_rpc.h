@@ -1,0 +1,10 @@
+/* JSON-RPC over HTTP. */
+#ifndef NADIR_PROTOCOL_PARTS_JSON_RPC_H
+#define NADIR_PROTOCOL_PARTS_JSON_RPC_H
+
+#include "src/protocol/core/rpc.h"
+
+/* The first names no version, as Bitcoin's descendants expect. Ethereum's nodes insist on "2.0". */
+extern const struct rpc_encoding json_rpc_1, json_rpc_2;
+
+#endif

@@ -1,0 +1,24 @@
+/* The top hex digits of a 64-bit nonce, with which a pool keeps its miners apart. */
+#ifndef NADIR_PROTOCOL_PARTS_NONCE_PREFIX_H
+#define NADIR_PROTOCOL_PARTS_NONCE_PREFIX_H
+
+#include "src/protocol/core/stratum_session.h"
+
+enum { NONCE_DIGITS = 16, MAX_PREFIX_DIGITS = 14 };
+
+/* A struct of zeros is no prefix. */
+struct nonce_prefix {
+    uint64_t first_nonce;
+    unsigned digits;
+};
+
+/* Returns the nonces under the prefix. Without one they start at `random`, or rigs with the same
+ * header would repeat each other. A resent job is recognised only if `random` is the same again. */
+struct nonce_range nonces_under(struct nonce_prefix prefix, uint64_t random);
+
+/* For a dialect whose `state` begins with a struct nonce_prefix: its `read_subscription`, and its
+ * handler of mining.set_extranonce. */
+bool prefix_read_subscription(struct stratum_session *session, const json_t *result);
+bool prefix_on_set_extranonce(struct stratum_session *session, json_t *message);
+
+#endif

@@ -1,0 +1,44 @@
+/* The workers of one group. A failure costs one worker, which restarts after a growing pause and is
+ * parked if that does not help; what depends on the others is decided here. */
+#ifndef NADIR_SUPERVISOR_WORKERS_H
+#define NADIR_SUPERVISOR_WORKERS_H
+
+#include "src/devices/sensor_watch.h"
+#include "src/supervisor/history.h"
+#include "src/supervisor/worker.h"
+
+/* Set the first three fields, and zero the rest. */
+struct workers {
+    struct group *group;
+    const struct worker_options *options;
+    struct history *history; /* gets their batches */
+
+    struct worker all[MAX_DEVICES];
+    unsigned count;
+    struct sensor_watch *sensors;
+    bool told_of_no_sensors;
+};
+
+#define FOR_EACH_WORKER(each, workers)                                                        \
+    for (struct worker * (each) = (workers)->all; (each) < (workers)->all + (workers)->count; \
+         (each)++)
+
+/* Starts one for each device of the plan. If a process cannot be started, it logs
+ * why and stops the run. Call workers_close in either case. */
+void workers_start(struct workers *workers, uv_loop_t *loop, struct device_plan *plan);
+void workers_close(struct workers *workers);
+
+/* Cancels outdated work, tops up those that are running low, and holds back their reports while the
+ * source is congested. Call it once for each turn of the loop. */
+void workers_supply(struct workers *workers);
+/* Reads the sensors, restarts those that are due, and kills those that hang. */
+void workers_tick(struct workers *workers, double now, double elapsed);
+/* For a run that is stopping: asks them to exit, or with `by_force` kills them. */
+void workers_dismiss(struct workers *workers, bool by_force);
+
+/* Whether enough of them are ready for mining to begin. */
+bool workers_are_ready(struct workers *workers);
+bool workers_have_processes(struct workers *workers);
+double workers_rate(struct workers *workers, double now);
+
+#endif
