@@ -37,20 +37,28 @@ class OnTheCpu(Switching):
         wasted = sorted(first.cpu_time - early[-1].cpu_time for early, _, first in changes)
         self.assertLess(wasted[len(wasted) // 2], 0.005, wasted)
 
+    def slowed_down(self, window):
+        """Returns the reports after the first batch, two seconds into a slowdown, and after the
+        next batch."""
+        with self.unruly("--benchmark", *ON_CPU, "-N", window, "-i", 8) as miner:
+            first = miner.report_when(lambda report: report["hashrate"])
+            time.sleep(1)
+            self.plant("slow")
+            time.sleep(2)
+            slow = miner.report()
+            hashes = slow["devices"][0]["hashes"]
+            last = miner.report_when(lambda report: report["devices"][0]["hashes"] > hashes)
+            self.cure("slow")
+        return first, slow, last
+
     def test_statsavg_is_the_window_of_the_rate(self):
-        ratios = []
-        for window in (1, 600):
-            with self.unruly("--benchmark", *ON_CPU, "-N", window, "-i", 8) as miner:
-                miner.report_when(lambda report: report["hashrate"])
-                time.sleep(1)
-                self.plant("slow")
-                time.sleep(2)
-                report = miner.report()
-                self.cure("slow")
-            ratios.append(report["hashrate"] / report["average_hashrate"])
-        self.assertLess(ratios[0], 0.6)
-        # No upper bound: only the average counts the time of the unfinished batch.
-        self.assertGreater(ratios[1], 0.7)
+        *_, last = self.slowed_down(1)
+        self.assertLess(last["hashrate"] / last["average_hashrate"], 0.6)
+        first, slow, last = self.slowed_down(600)
+        self.assertGreater(last["hashrate"] / last["average_hashrate"], 0.7)
+        # However busy the machine is, the batches span at least the time between those two reports.
+        spanned = slow["uptime_seconds"] - first["uptime_seconds"]
+        self.assertLessEqual(last["hashrate"], last["devices"][0]["hashes"] / spanned)
 
 
 @needs_simulator

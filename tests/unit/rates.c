@@ -1,3 +1,4 @@
+#include <math.h>
 #include <openssl/sha.h>
 
 #include "src/base/log.h"
@@ -16,6 +17,18 @@ TEST(the_recent_rate_follows_a_change_and_falls_to_zero) {
     assert_true(meter_recent_rate(&meter, 620) == 0);
     meter_add(&meter, 500, 1, 900);
     assert_true(meter_recent_rate(&meter, 900) == 500);
+}
+
+/* The window moves in steps of a fifteenth, so it spans at most that much more than -N. */
+TEST(the_recent_rate_forgets_what_is_older_than_the_window_and_nothing_newer) {
+    struct meter meter = {.window = 30};
+    for (int second = 1; second <= 200; second++) {
+        meter_add(&meter, second <= 100 ? 4000 : 1000, 1, 500 + second);
+        const double fast_seconds = fmin(fmax(130 - second, 0), 30);
+        const double most_fast_seconds = fmin(fmax(132 - second, 0), 32);
+        assert_in_range(meter_recent_rate(&meter, 500 + second), 1000 + 3000 * fast_seconds / 30,
+                        1000 + 3000 * most_fast_seconds / 32);
+    }
 }
 
 /* Each batch counts 64 nonces, and hashes `distinct` of them. */
@@ -49,6 +62,7 @@ TEST(prefixes_change_where_ccminer_changes_them) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_recent_rate_follows_a_change_and_falls_to_zero),
+        cmocka_unit_test(the_recent_rate_forgets_what_is_older_than_the_window_and_nothing_newer),
         cmocka_unit_test(the_minima_show_a_kernel_that_skips_nonces),
         cmocka_unit_test(prefixes_change_where_ccminer_changes_them),
     };
