@@ -19,8 +19,8 @@ struct recipient {
 /* One block, on its way to any of the nodes. */
 struct pending_block {
     struct found_block block;
-    struct recipient
-        *finder; /* the node that counts it as a share; NULL if an earlier run found it */
+    /* The node that counts it as a share, or NULL if an earlier run found it. */
+    struct recipient *finder;
     struct share_summary summary;
     struct route {
         struct delivery delivery; /* first, so that a delivery is also its route */
@@ -103,6 +103,7 @@ static void on_verdict(struct delivery *delivery, const char *rejection) {
     struct route *route = (struct route *)delivery;
     struct pending_block *pending = route->pending;
     struct recipient *judge = route->recipient;
+    INVARIANT(judge != NULL);
     struct problem reason; /* a copy, since the pending block is freed first */
     fail(&reason, "%s", rejection ? rejection : "");
     const bool is_own = pending->finder == judge;

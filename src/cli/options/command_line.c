@@ -96,7 +96,7 @@ static bool take(struct words *words, const struct flag *flag, const char *value
     struct options_reader *reader = words->reader;
     char label[64];
     snprintf(label, sizeof label, "--%s", flag->name);
-    if (value == words->mended[optind - 1] && is_a_flag(words, flag, value))
+    if (value && value == words->mended[optind - 1] && is_a_flag(words, flag, value))
         return fail(reader->problem, "%s needs a value", label);
     if (value && !value_is_one_word(flag, value, reader->problem))
         return false;

@@ -138,9 +138,9 @@ void rpc_start(struct rpc_call *call, struct rpc_client *client, struct rpc_requ
                               .client = client,
                               .handler = handler,
                               .owner = owner,
-                              .url = endpoint_request_url(client->transfers.endpoint, subpath),
-                              .request = body ? as_text(body) : NULL,
                               .is_long_poll = is_long_poll};
+    call->url = endpoint_request_url(client->transfers.endpoint, subpath);
+    call->request = body ? as_text(body) : NULL;
     if (client->dumps)
         log_line(LOG_NOTICE, "> %s%s", subpath, call->request ? call->request : "");
     call->headers = curl_slist_append(NULL, "Content-Type: application/json");
