@@ -1,7 +1,7 @@
 # Builds libnadir-reduce from this folder alone: `make -j`. The libraries land in $(OUT).
 #
 #   NVCC=            builds for the CPU only, as happens when there is no toolkit
-#   CUDA_ARCH="86 90"  the cards to build for; the first also as PTX, which serves any later card
+#   CUDA_ARCH="86 90"  the cards that get machine code; any other from sm_75 on compiles the PTX
 #   make install PREFIX=DIR, or LIBDIR= and INCLUDEDIR=
 
 HERE := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
@@ -12,23 +12,30 @@ INCLUDEDIR ?= $(PREFIX)/include
 VERSION ?= 0.1.0
 CFLAGS ?= -O2
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
-CUDA_ARCH ?= 90
-GENCODE ?= -gencode arch=compute_$(firstword $(CUDA_ARCH)),code=compute_$(firstword $(CUDA_ARCH)) \
-	$(foreach arch,$(CUDA_ARCH),-gencode arch=compute_$(arch),code=sm_$(arch)) \
+CUDA_ARCH ?= $(filter 75 80 86 90 120,$(subst sm_,,$(shell $(NVCC) --list-gpu-code)))
+OLD_ARCH = $(sort $(filter 5% 6% 70 72,$(CUDA_ARCH)))
+# One PTX for all the later cards saves most of the compiler's time.
+GENCODE ?= $(foreach arch,$(firstword $(OLD_ARCH)) 75,-gencode arch=compute_$(arch),code=compute_$(arch)) \
+	$(foreach arch,$(CUDA_ARCH),-gencode arch=compute_$(or $(filter $(arch),$(OLD_ARCH)),75),code=sm_$(arch)) \
 	-Wno-deprecated-gpu-targets
 SONAME = libnadir-reduce.so.1
 
 MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 ISAS = baseline $(if $(filter x86_64,$(MACHINE)),avx2 avx512)
-FLAGS_avx2 = -mavx2
-FLAGS_avx512 = -mavx512f -mavx512vl -mavx512bw -mavx512dq
+FLAGS_baseline = $(if $(filter x86_64,$(MACHINE)),-DLANES_SSE2,-DLANES_NEON)
+FLAGS_avx2 = -DLANES_AVX2 -mavx2 -mbmi2 -mfma -mf16c
+FLAGS_avx512 = -DLANES_AVX512 -mavx512f -mavx512vl -mavx512bw -mavx512dq -mbmi2 -mfma -mf16c
 # Without this, gcc moves each load to where it is used, and memory is no longer read in order.
 IN_ORDER := $(if $(findstring clang,$(shell $(CC) --version)),,-fno-tree-ter)
 # A sanitizer's checks stop loops being vectorised, so there -O3 would only slow the build.
-VECTORISE = $(if $(findstring -fsanitize,$(CFLAGS)),,-O3)
+VECTORISE = $(if $(findstring -fsanitize,$(CFLAGS)),-O1,-O3)
 
-SOURCES = $(addprefix reduce/,api.c arithmetic.c cpu_backend.c cpu_converting.c cpu_pool.c \
-	gpu_backend.c layout.c operations.c outline.c)
+SOURCES = searcher.c $(addprefix reduce/,api.c arithmetic.c comparisons.c layout.c operations.c outline.c \
+	overlap.c strides.c cpu/backend.c cpu/pool.c gpu/backend.c)
+# These are compiled for each instruction set, and these for the cards. The slowest are first.
+LANE_SOURCES = tree_sums real_sums matches extremes integer_folds results states loads maps steps \
+	jobs passes outputs totals
+IMAGES =
 
 ifneq ($(NVCC),)
 CUDA_BIN := $(shell $(HERE)/toolkit-bin $(NVCC))
@@ -36,64 +43,76 @@ BIN2C ?= $(firstword $(wildcard $(CUDA_BIN)/bin2c) bin2c)
 CUDA_CPPFLAGS ?= -idirafter $(CUDA_BIN)/../include \
 	-idirafter $(CUDA_BIN)/../targets/$(MACHINE)-linux/include
 CUDA_FLAGS = -DNADIR_HAVE_CUDA $(CUDA_CPPFLAGS)
-SOURCES += gpu.c search_queue.c
-IMAGES = wide converting
+SOURCES += gpu.c search_queue.c reduce/gpu/grid.c reduce/gpu/workspaces.c
+IMAGES = real_sums ratios moments matches extremes products integer_sums float_sums log_sums \
+	integer_spans real_spans prepare
 endif
 
-# The slowest first, for a parallel build.
-OBJECTS = $(IMAGES:%=$(OUT)/%_image.o) $(ISAS:%=$(OUT)/cpu_wide_%.o) $(SOURCES:%.c=$(OUT)/%.o)
+OBJECTS = $(IMAGES:%=$(OUT)/gpu/%.o) $(foreach isa,$(ISAS),$(LANE_SOURCES:%=$(OUT)/$(isa)/%.o)) \
+	$(SOURCES:%.c=$(OUT)/%.o)
 
 # Results must not depend on the compiler's choice of fused or reordered arithmetic, so those flags
 # come after the user's.
 COMPILE = $(CC) -std=c11 -D_GNU_SOURCE -Wall -Wextra $(WERROR) -fPIC -fvisibility=hidden -pthread \
 	$(CUDA_FLAGS) $(CPPFLAGS) $(CFLAGS) -fno-fast-math -ffp-contract=off -fno-math-errno \
 	-fno-strict-aliasing
+# Linked with these, a library would make every program that loads it flush tiny floats to zero.
+LINK_FLAGS = $(filter-out -Ofast -ffast-math -funsafe-math-optimizations,$(CFLAGS) $(LDFLAGS))
 
 .PHONY: all install uninstall clean
 .DELETE_ON_ERROR:
 all: $(OUT)/libnadir-reduce.a $(OUT)/libnadir-reduce.so
 
 $(OUT)/libnadir-reduce.a: $(OBJECTS)
-	rm -f $@ && $(AR) crs $@ $^
+	rm -f $@ && $(AR) qcs $@ $^
 
 $(OUT)/libnadir-reduce.so: $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -o $(OUT)/$(SONAME) $^ -pthread -ldl -lm
+	$(CC) $(LINK_FLAGS) -shared -Wl,-soname,$(SONAME) -o $(OUT)/$(SONAME) $^ -pthread -ldl -lm
 	ln -sf $(SONAME) $@
 
 $(SOURCES:%.c=$(OUT)/%.o): $(OUT)/%.o: $(HERE)/%.c
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
-$(ISAS:%=$(OUT)/cpu_wide_%.o): $(OUT)/cpu_wide_%.o: $(HERE)/reduce/cpu_wide.c
-	@mkdir -p $(@D)
-	$(COMPILE) $(VECTORISE) -g1 $(IN_ORDER) $(FLAGS_$*) -DWIDE_TABLE=nadir_impl_wide_$* -c -o $@ $<
+define isa_rule
+$(OUT)/$1/%.o: $(HERE)/reduce/cpu/%.c
+	@mkdir -p $$(@D)
+	$$(COMPILE) $$(VECTORISE) -g1 $$(IN_ORDER) $$(FLAGS_$1) -c -o $$@ $$<
+endef
+$(OUT)/%/real_sums.o: IN_ORDER := $(if $(IN_ORDER),-fschedule-insns -fsched-pressure)
+$(foreach isa,$(ISAS),$(eval $(call isa_rule,$(isa))))
 
-$(IMAGES:%=$(OUT)/%.fatbin): $(OUT)/%.fatbin: $(HERE)/reduce/gpu_kernels.cu
+$(IMAGES:%=$(OUT)/gpu/%.fatbin): $(OUT)/gpu/%.fatbin: $(HERE)/reduce/gpu/%.cu
 	@mkdir -p $(@D)
-	$(NVCC) -std=c++17 $(GENCODE) $(NVCCFLAGS) -fmad=false $(if $(filter wide,$*),-DWIDE_KERNELS) \
-		-fatbin -o $@ $<
+	$(NVCC) -std=c++17 $(GENCODE) $(NVCCFLAGS) -fmad=false -Xfatbin -compress-all -fatbin -o $@ $<
 
-$(IMAGES:%=$(OUT)/%_image.o): $(OUT)/%_image.o: $(OUT)/%.fatbin
-	$(BIN2C) --const --type longlong --name nadir_impl_$*_image $< >$<.c
-	$(COMPILE) -c -o $@ $<.c
+$(IMAGES:%=$(OUT)/gpu/%.o): $(OUT)/gpu/%.o: $(OUT)/gpu/%.fatbin
+	$(BIN2C) --const --type longlong --name nadir_impl_$*_image $< >$<.inc
+	$(COMPILE) -c -o $@ -x c $<.inc
 
 # Not the compiler's lists, whose paths would hold only in the folder that make last ran in.
-$(OBJECTS) $(IMAGES:%=$(OUT)/%.fatbin): $(wildcard $(HERE)/*.h $(HERE)/reduce/*.h)
-$(IMAGES:%=$(OUT)/%.fatbin): $(wildcard $(HERE)/reduce/*.cuh)
+$(OBJECTS) $(IMAGES:%=$(OUT)/gpu/%.fatbin): $(HERE)/nadir_reduce.h $(HERE)/lanes.h \
+	$(wildcard $(HERE)/reduce/*.h)
+$(filter-out $(OUT)/gpu/%,$(OBJECTS)): $(wildcard $(HERE)/reduce/cpu/*.h)
+$(SOURCES:%.c=$(OUT)/%.o): $(wildcard $(HERE)/*.h $(HERE)/reduce/gpu/*.h)
+$(IMAGES:%=$(OUT)/gpu/%.fatbin): $(HERE)/last_block.cuh $(wildcard $(HERE)/reduce/gpu/*h)
 
-HEADERS = $(notdir $(wildcard $(HERE)/*.h $(HERE)/*.cuh))
-DESCRIPTIONS = pkgconfig/nadir-reduce.pc cmake/nadir-reduce/nadir-reduce-config.cmake \
-	cmake/nadir-reduce/nadir-reduce-config-version.cmake
+HEADERS = $(filter-out cpu_features.h gpu.h search_queue.h,\
+	$(patsubst $(HERE)/%,%,$(wildcard $(HERE)/*.h $(HERE)/*.cuh $(HERE)/host_reduce/*)))
+DESCRIPTIONS = pkgconfig/nadir-reduce.pc \
+	$(patsubst %,cmake/nadir-reduce/nadir-reduce-%.cmake,config config-version targets)
+TO_INCLUDEDIR = $(shell realpath -ms --relative-to="$(LIBDIR)" "$(INCLUDEDIR)")
 
 install: all
-	install -d "$(DESTDIR)$(INCLUDEDIR)/nadir" "$(DESTDIR)$(LIBDIR)/pkgconfig" \
-		"$(DESTDIR)$(LIBDIR)/cmake/nadir-reduce"
+	install -d "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(LIBDIR)/cmake/nadir-reduce"
 	install -m 644 $(OUT)/libnadir-reduce.a $(OUT)/$(SONAME) "$(DESTDIR)$(LIBDIR)"
 	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libnadir-reduce.so"
-	install -m 644 $(HEADERS:%=$(HERE)/%) "$(DESTDIR)$(INCLUDEDIR)/nadir"
+	for file in $(HEADERS); do \
+		install -D -m 644 $(HERE)/$$file "$(DESTDIR)$(INCLUDEDIR)/nadir/$$file" || exit; \
+	done
 	for file in $(DESCRIPTIONS); do \
-		sed 's|@libdir@|$(LIBDIR)|; s|@includedir@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|' \
-			$(HERE)/install/$${file##*/}.in >"$(DESTDIR)$(LIBDIR)/$$file" && \
+		sed 's|@to_includedir@|$(TO_INCLUDEDIR)|; s|@VERSION@|$(VERSION)|' \
+			$(HERE)/install/$${file##*/}* >"$(DESTDIR)$(LIBDIR)/$$file" && \
 		chmod 644 "$(DESTDIR)$(LIBDIR)/$$file" || exit; \
 	done
 
@@ -102,4 +121,4 @@ uninstall:
 		$(DESCRIPTIONS) $(SONAME) libnadir-reduce.so libnadir-reduce.a)
 
 clean:
-	rm -f $(OUT)/*.o $(OUT)/*.fatbin* $(OUT)/libnadir-reduce.* $(OUT)/reduce/*.o
+	rm -f $(OBJECTS) $(OUT)/gpu/*.fatbin* $(OUT)/libnadir-reduce.*

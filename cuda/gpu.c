@@ -41,7 +41,7 @@ bool nadir_gpu_open(struct nadir_gpu *gpu, int ordinal, const void *image) {
     return nadir_gpu_load_driver(gpu) && NADIR_GPU_CALL(gpu, cuDeviceGet, &gpu->device, ordinal) &&
            NADIR_GPU_CALL(gpu, cuDevicePrimaryCtxRetain, &gpu->context, gpu->device) &&
            NADIR_GPU_CALL(gpu, cuCtxSetCurrent, gpu->context) &&
-           NADIR_GPU_CALL(gpu, cuModuleLoadData, &gpu->module, image) &&
+           (!image || NADIR_GPU_CALL(gpu, cuModuleLoadData, &gpu->module, image)) &&
            NADIR_GPU_CALL(gpu, cuStreamCreate, &gpu->stream, CU_STREAM_NON_BLOCKING);
 }
 

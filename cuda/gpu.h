@@ -35,6 +35,9 @@
     X(cuStreamCreate)                              \
     X(cuStreamSynchronize)                         \
     X(cuStreamDestroy)                             \
+    X(cuStreamWaitEvent)                           \
+    X(cuStreamIsCapturing)                         \
+    X(cuThreadExchangeStreamCaptureMode)           \
     X(cuEventCreate)                               \
     X(cuEventRecord)                               \
     X(cuEventSynchronize)                          \
@@ -66,7 +69,7 @@ bool nadir_gpu_check(struct nadir_gpu *gpu, const char *call, CUresult status);
 bool nadir_gpu_load_driver(struct nadir_gpu *gpu);
 
 /* Loads the driver, makes the device current in this thread, and loads `image` (a fatbin or PTX)
- * onto it. Call nadir_gpu_close whether or not it succeeds. */
+ * onto it, if there is one. Call nadir_gpu_close whether or not it succeeds. */
 bool nadir_gpu_open(struct nadir_gpu *gpu, int ordinal, const void *image);
 
 void nadir_gpu_close(struct nadir_gpu *gpu);

@@ -49,6 +49,8 @@ enum nadir_status {
     NADIR_ERROR_NO_CUDA = 18,
     NADIR_ERROR_DEVICE = 19,
     NADIR_ERROR_CUDA = 20,
+    NADIR_ERROR_OVERLAP = 21,
+    NADIR_ERROR_FORKED = 22,
 };
 
 enum nadir_type {
@@ -177,8 +179,16 @@ struct nadir_tensor {
     struct nadir_quantisation quantisation;
 };
 
-/* Has the shape that nadir_reduce_describe gives. It is never read, and must not overlap an
- * input. */
+/* A scale for each position along one axis, in place of a tensor's own quantisation. The arrays lie
+ * in the same memory as the data. */
+struct nadir_channels {
+    const float *scales;        /* each finite and above 0; NULL: there are no channels */
+    const int32_t *zero_points; /* NULL: all are 0 */
+    int32_t axis;
+};
+
+/* Has the shape that nadir_reduce_describe gives. It is never read. One that shares a byte with an
+ * input or with another output is refused. */
 struct nadir_output {
     void *data; /* NULL: not wanted */
     enum nadir_type type;
@@ -189,7 +199,7 @@ struct nadir_output {
 struct nadir_reduction {
     uint32_t size; /* sizeof(struct nadir_reduction) */
     enum nadir_op op;
-    struct nadir_tensor x, y; /* of one shape and type; a stride of 0 broadcasts */
+    struct nadir_tensor x, y; /* of one shape and type, or I8 with U8; a stride of 0 broadcasts */
     struct nadir_output value;
     struct nadir_output index; /* NADIR_I64: the row-major position over the reduced axes */
     struct nadir_output min, max;
@@ -213,6 +223,10 @@ struct nadir_reduction {
     double tolerance;
     double p;    /* of NADIR_NORM_P; above 0 */
     double ddof; /* a variance divides by count - ddof */
+
+    struct nadir_output mean; /* of NADIR_VARIANCE and NADIR_STD, from the same pass */
+    struct nadir_channels x_channels, y_channels;
+    void *stream; /* for this call, in place of the CUDA reducer's own; NULL: that one */
 };
 
 struct nadir_result_shape {
@@ -221,22 +235,25 @@ struct nadir_result_shape {
     int64_t shape[NADIR_MAX_RANK];
 };
 
-/* A back end and its workspace, whose size is fixed. One thread at a time may use it. */
+/* A back end and its workspace. Threads that share one take turns. */
 struct nadir_reducer;
 
 /* `threads` includes the caller's; 0 is one for each CPU allowed. The best instruction set that is
- * both in `isa_mask` and usable here is chosen. The threads do not survive a fork. */
+ * both in `isa_mask` and usable here is chosen. After a fork, the child's one thread does all
+ * the work. */
 NADIR_REDUCE_API enum nadir_status nadir_reducer_open_cpu(struct nadir_reducer **reducer,
                                                           unsigned threads, uint32_t isa_mask);
 
 /* `stream` is a cudaStream_t or CUstream of the device's primary context, or NULL for the default
- * stream, and must outlive the reducer. Each reduction queues one kernel there and returns at once.
- * Data, offsets and outputs are in device, managed or mapped host memory; all else is read from the
- * host during the call. The calling thread's current context is left as it was. */
+ * stream, and must outlive the reducer. A reduction is queued there and returns at once, and may be
+ * captured in a graph. Data, offsets, scales for channels and outputs are in device, managed or
+ * mapped host memory; all else is read from the host during the call. The calling thread's current
+ * context is left as it was. */
 NADIR_REDUCE_API enum nadir_status nadir_reducer_open_cuda(struct nadir_reducer **reducer,
                                                            int device, void *stream);
 
-/* Returns once the results of earlier calls have been written. */
+/* Returns once the results of earlier calls, on any stream, have been written. It also reports bad
+ * offsets or scales that a GPU has found since the last wait. */
 NADIR_REDUCE_API enum nadir_status nadir_reducer_wait(struct nadir_reducer *reducer);
 
 /* Waits, then frees. NULL is allowed. */

@@ -7,8 +7,9 @@
 //           *out = total;
 //   }
 //
-// Every thread of a one-dimensional grid of BLOCK-thread blocks must make the call. It returns true
-// in exactly one thread, which then has the result and sees what all others wrote before the call.
+// Every thread of a one-dimensional grid of BLOCK-thread blocks must make the call, and any other
+// launch traps. It returns true in exactly one thread, which then has the result and sees what all
+// others wrote before the call.
 // `combine` must be associative and commutative. `init` is combined exactly once, and is the result
 // of an empty input. For a given grid the order of combining is fixed, so floats repeat exactly.
 #pragma once
@@ -16,6 +17,8 @@
 #include <cub/block/block_reduce.cuh>
 #include <cuda/std/functional>
 #include <cuda/std/type_traits>
+
+#include "last_block.cuh"
 
 namespace nadir {
 
@@ -57,17 +60,6 @@ __device__ __forceinline__ T fold_block(Index first, Index stride, Index count,
     return BlockReduce(storage).Reduce(total, combine, int(busy));
 }
 
-// True in every thread of the block that gets here last.
-__device__ __forceinline__ bool is_last_block(unsigned *ticket) {
-    __threadfence();
-    __syncthreads();
-    // atomicInc wraps to zero at the last block, which readies the ticket for the next launch.
-    const bool drew_last = threadIdx.x == 0 && atomicInc(ticket, gridDim.x - 1) == gridDim.x - 1;
-    const bool last = __syncthreads_or(drew_last);
-    __threadfence();
-    return last;
-}
-
 } // namespace detail
 
 // result = combine(init, transform(0), ..., transform(count - 1)). Each index is transformed once.
@@ -77,6 +69,9 @@ __device__ __forceinline__ bool transform_reduce(Count element_count, Transform 
                                                  T &result) {
     // A 32-bit count keeps 32-bit arithmetic, and so needs a grid of under 2^32 threads.
     using Index = cuda::std::conditional_t<sizeof(Count) <= 4, unsigned, unsigned long long>;
+    if (blockDim.x != BLOCK || (blockDim.y | blockDim.z | gridDim.y | gridDim.z) != 1 ||
+        gridDim.x > ~Index{0} / BLOCK)
+        __trap();
     const Index count = element_count > 0 ? Index(element_count) : 0;
     const Index first = Index(blockIdx.x) * BLOCK;
     const Index stride = Index(gridDim.x) * BLOCK;
@@ -86,7 +81,7 @@ __device__ __forceinline__ bool transform_reduce(Count element_count, Transform 
         if (threadIdx.x == 0)
             workspace.partials[blockIdx.x] = partial;
     }
-    if (!detail::is_last_block(workspace.ticket))
+    if (!detail::is_last_block(workspace.ticket, gridDim.x))
         return false;
 
     result = init;

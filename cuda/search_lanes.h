@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
+#include "nadir_search.h"
 #include "reduce_lanes.h"
-#include "search.h"
 
 /* A rank is a score above an offset in one integer, so a plain minimum gives ties to the lowest. */
 typedef uint32_t nadir_score32;

@@ -74,8 +74,10 @@ bool nadir_search_queue_open(struct nadir_search_queue *queue, int ordinal,
     memset(queue, 0, sizeof *queue);
     queue->kernel = *kernel;
     struct nadir_gpu *gpu = &queue->gpu;
+    queue->function = kernel->function;
     return nadir_gpu_open(gpu, ordinal, kernel->image) &&
-           NADIR_GPU_CALL(gpu, cuModuleGetFunction, &queue->function, gpu->module, kernel->name) &&
+           (!kernel->image || NADIR_GPU_CALL(gpu, cuModuleGetFunction, &queue->function,
+                                             gpu->module, kernel->name)) &&
            nadir_search_size_grid(gpu, queue->function, kernel, &queue->blocks) && allocate(queue);
 }
 

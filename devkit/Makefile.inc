@@ -1,7 +1,6 @@
 # nadir-module, and the kit that it builds with: a folder beside the modules, laid out like the tree.
 noinst_PROGRAMS += tests/bin/check-module
 tests_bin_check_module_SOURCES = \
-	compat/cpu.c \
 	devkit/check/answers.c \
 	devkit/check/explain.c \
 	devkit/check/main.c \

@@ -5,7 +5,7 @@
 
 #include "algos/chain/stage.h"
 #include "cuda/gpu.h"
-#include "cuda/search.h"
+#include "cuda/nadir_search.h"
 
 /* How a kernel adds 64-bit words; see v64_add. */
 enum card_adder { ADDER_PLAIN, ADDER_MULTIPLY, ADDERS };

@@ -2,7 +2,7 @@
 #ifndef NADIR_KIT_BATCH_H
 #define NADIR_KIT_BATCH_H
 
-#include "cuda/search.h"
+#include "cuda/nadir_search.h"
 #include "miner.h"
 
 static inline struct nadir_search_range kit_range_of(const struct nadir_batch *batch) {

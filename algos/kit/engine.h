@@ -2,7 +2,7 @@
 #ifndef NADIR_KIT_ENGINE_H
 #define NADIR_KIT_ENGINE_H
 
-#include "cuda/search.h"
+#include "cuda/nadir_search.h"
 #include "miner.h"
 
 #define KIT_HIDDEN __attribute__((visibility("hidden")))

@@ -1,23 +1,11 @@
-#include "finish.h"
-#include "planner.h"
+/* Decides what the elements are taken as, how they combine, and what scales the results. */
+#include <float.h>
 
-/* Holds every 64-bit integer and every double exactly, on x86-64 and on aarch64. */
-typedef long double exact;
+#include "planner.h"
 
 static bool is_scalar(struct nadir_scalar scalar) {
     return !scalar.type || scalar.type == NADIR_I64 || scalar.type == NADIR_U64 ||
            scalar.type == NADIR_F64;
-}
-
-static exact scalar_value(struct nadir_scalar scalar) {
-    return scalar.type == NADIR_F64   ? (exact)scalar.as.f64
-           : scalar.type == NADIR_U64 ? (exact)scalar.as.u64
-           : scalar.type == NADIR_I64 ? (exact)scalar.as.i64
-                                      : 0;
-}
-
-static uint64_t integer_word(exact value) {
-    return value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
 }
 
 static enum nadir_status check_parameters(const struct nadir_reduction *request) {
@@ -30,211 +18,212 @@ static enum nadir_status check_parameters(const struct nadir_reduction *request)
     return valid ? NADIR_OK : NADIR_ERROR_PARAMETER;
 }
 
-static enum nadir_status set_format(struct operand_format *format, const void *data,
-                                    enum nadir_type type, struct nadir_quantisation quantisation) {
-    if (!is_type(type))
-        return NADIR_ERROR_TYPE;
-    const bool scaled = quantisation.scale != 0;
+static enum nadir_status check_quantisation(enum nadir_type type,
+                                            struct nadir_quantisation quantisation) {
     const int lowest = type == NADIR_I8 ? INT8_MIN : 0;
-    if (scaled ? (type != NADIR_I8 && type != NADIR_U8) || !isnormal(quantisation.scale) ||
-                     quantisation.scale < 0 || quantisation.zero_point < lowest ||
-                     quantisation.zero_point > lowest + UINT8_MAX
-               : quantisation.zero_point != 0)
+    const bool valid = quantisation.scale == 0
+                           ? quantisation.zero_point == 0
+                           : is_byte(type) && isnormal(quantisation.scale) &&
+                                 quantisation.scale > 0 && quantisation.zero_point >= lowest &&
+                                 quantisation.zero_point <= lowest + UINT8_MAX;
+    return valid ? NADIR_OK : NADIR_ERROR_QUANTISATION;
+}
+
+static enum nadir_status set_input(struct input *in, const struct nadir_tensor *tensor,
+                                   const struct nadir_channels *channels) {
+    const double scale = tensor->quantisation.scale;
+    TRY(check_quantisation(tensor->type, tensor->quantisation));
+    if (channels->scales ? scale != 0 || !is_byte(tensor->type) : channels->zero_points != NULL)
         return NADIR_ERROR_QUANTISATION;
-    *format = (struct operand_format){(char *)data, scaled ? quantisation.scale : 1,
-                                      (int16_t)quantisation.zero_point, (uint8_t)type, scaled};
+    if (channels->scales && (channels->axis < -tensor->rank || channels->axis >= tensor->rank))
+        return NADIR_ERROR_AXIS;
+    *in = (struct input){tensor->data,
+                         channels->scales,
+                         channels->zero_points,
+                         scale != 0 ? scale : 1,
+                         (int16_t)tensor->quantisation.zero_point,
+                         (uint8_t)tensor->type};
     return NADIR_OK;
+}
+
+/* Whether all the elements of a result have one of these scales, and no zero point. */
+static bool channels_can_wait(const struct nadir_channels *channels, const struct outline *outline,
+                              int rank) {
+    return !channels->scales || (!channels->zero_points &&
+                                 !(outline->reduced_axes >> (channels->axis + rank) % rank & 1));
 }
 
 /* Where the operation allows, quantised inputs are reduced as the exact integers q - zero_point,
- * and their scale is left for the result: `*unit`. */
+ * and their scales are left for the result. */
 static enum nadir_status set_inputs(const struct nadir_reduction *request,
-                                    const struct operation *operation, struct plan *plan,
-                                    double *unit) {
-    const struct nadir_tensor *x = &request->x;
-    const struct nadir_tensor *y = map_is_binary(operation->map) ? &request->y : x;
-    struct operand_format *in = plan->operand;
-    TRY(set_format(&in[IN_X], x->data, x->type, x->quantisation));
-    TRY(set_format(&in[IN_Y], y->data, y->type, y->quantisation));
-    *unit = 1;
-    if (operation->traits & (LINEAR | QUADRATIC)) {
-        *unit = in[IN_X].factor * (operation->traits & QUADRATIC ? in[IN_Y].factor : 1);
-        in[IN_X].factor = in[IN_Y].factor = 1;
-    }
+                                    const struct outline *outline,
+                                    const struct operation *operation, struct plan *plan) {
+    const struct input *x = &plan->in[IN_X];
+    const struct input *y = &plan->in[IN_Y];
+    TRY(set_input(&plan->in[IN_X], &request->x, &request->x_channels));
+    if (map_is_binary(operation->map))
+        TRY(set_input(&plan->in[IN_Y], &request->y, &request->y_channels));
+    else
+        plan->in[IN_Y] = *x;
+
+    const bool has_channels = x->scales || y->scales;
+    const bool quantised =
+        has_channels || x->scale != 1 || y->scale != 1 || x->zero_point || y->zero_point;
+    plan->dequantises =
+        quantised &&
+        (operation->scaling == UNKNOWN ||
+         (operation->traits & ONE_SCALE && (has_channels || x->scale != y->scale)) ||
+         (has_channels && (request->init.type ||
+                           !channels_can_wait(&request->x_channels, outline, request->x.rank) ||
+                           !channels_can_wait(&request->y_channels, outline, request->x.rank))));
+    if (plan->dequantises && fmax(x->scale, y->scale) > DBL_MAX / UINT8_MAX)
+        return NADIR_ERROR_QUANTISATION;
+    plan->integer = !type_is_float(x->type) && !plan->dequantises;
+    plan->is_signed = type_is_signed(x->type) || type_is_signed(y->type) || x->type == NADIR_BOOL ||
+                      x->zero_point || y->zero_point;
+    plan->signed_total = (plan->is_signed && plan->map != MAP_ABS && plan->map != MAP_DISTANCE &&
+                          plan->map != MAP_SQUARED_DISTANCE) ||
+                         operation->result == RESULT_COUNT;
     return NADIR_OK;
 }
 
-static enum nadir_status set_output(struct operand_format *format,
-                                    const struct nadir_output *output, enum nadir_type default_type,
-                                    double unit) {
-    TRY(set_format(format, output->data, output->type ? output->type : default_type,
-                   output->quantisation));
-    format->factor = unit / format->factor;
+/* The product of the scales that the elements leave out, of x alone or of x and y. */
+static struct scaled unit_of(const struct plan *plan, int factors) {
+    struct scaled unit = unscaled(1);
+    for (int input = 0; input < factors && !plan->dequantises; input++)
+        unit = scaled_multiply(unit, unscaled(plan->in[input].scale));
+    return unit;
+}
+
+static int factors_of(enum scaling scaling) { return scaling == QUADRATIC ? 2 : scaling == LINEAR; }
+
+static enum nadir_status set_output(struct plan *plan, enum operand operand,
+                                    const struct nadir_output *wanted, enum nadir_type default_type,
+                                    int factors) {
+    const enum nadir_type type = wanted->type ? wanted->type : default_type;
+    const double scale = wanted->quantisation.scale;
+    if (!is_type(type))
+        return NADIR_ERROR_TYPE;
+    TRY(check_quantisation(type, wanted->quantisation));
+    struct output *out = &plan->out[operand - OUT_VALUE];
+    const struct scaled unit = unit_of(plan, factors);
+    const bool has_channels = plan->in[IN_X].scales || plan->in[IN_Y].scales;
+    *out = (struct output){
+        .data = wanted->data,
+        .factor = scale != 0 ? scaled_divide(unit, unscaled(scale)) : unit,
+        .zero_point = (int16_t)wanted->quantisation.zero_point,
+        .type = (uint8_t)type,
+        .channel_factors = (uint8_t)(has_channels && !plan->dequantises ? factors : 0),
+    };
+    out->rescaled = out->channel_factors || scaled_value(out->factor) != 1;
+    out->whole = !type_is_float(type) && scale == 0 && !out->rescaled;
+    if (out->data && type_bytes(type) >= 4 && type != NADIR_F32 &&
+        !(plan->indexed && operand == OUT_INDEX))
+        plan->narrow_result = false;
     return NADIR_OK;
 }
 
 static enum nadir_status set_outputs(const struct nadir_reduction *request,
-                                     const struct outline *outline, struct plan *plan,
-                                     double unit) {
+                                     const struct outline *outline,
+                                     const struct operation *operation, struct plan *plan) {
     const bool extremes_wanted = request->min.data || request->max.data;
+    const bool others_wanted = extremes_wanted || request->index.data || request->mean.data;
     if ((extremes_wanted && request->op != NADIR_MIN_MAX_MEAN) ||
+        (request->mean.data && operation->for_reals != MOMENTS) ||
         (request->index.data && !plan->indexed) ||
-        (!request->value.data && !request->index.data && !extremes_wanted && outline->outputs))
+        (!request->value.data && !others_wanted && outline->outputs))
         return NADIR_ERROR_OUTPUT;
-    struct operand_format *out = plan->operand;
-    TRY(set_output(&out[OUT_VALUE], &request->value, outline->result.type, unit));
+    plan->narrow_result = true;
+    TRY(set_output(plan, OUT_VALUE, &request->value, outline->result.type,
+                   factors_of(operation->scaling)));
     if (request->index.data) {
-        TRY(set_output(&out[OUT_INDEX], &request->index, NADIR_I64, 1));
-        return out[OUT_INDEX].type == NADIR_I64 ? NADIR_OK : NADIR_ERROR_TYPE;
+        TRY(set_output(plan, OUT_INDEX, &request->index, NADIR_I64, 0));
+        return output_of(plan, OUT_INDEX)->type == NADIR_I64 ? NADIR_OK : NADIR_ERROR_TYPE;
     }
+    if (request->mean.data)
+        return set_output(plan, OUT_MEAN, &request->mean, outline->result.type, 1);
     if (extremes_wanted) {
-        const enum nadir_type type = nadir_impl_result_type(RESULT_ELEMENT, MAP_VALUE, &request->x);
-        TRY(set_output(&out[OUT_MIN], &request->min, type, unit));
-        TRY(set_output(&out[OUT_MAX], &request->max, type, unit));
+        const enum nadir_type type = nadir_impl_result_type(RESULT_ELEMENT, MAP_VALUE, request);
+        TRY(set_output(plan, OUT_MIN, &request->min, type, 1));
+        TRY(set_output(plan, OUT_MAX, &request->max, type, 1));
     }
     return NADIR_OK;
 }
 
-static bool integer_sum_may_wrap(const struct plan *plan) {
-    const int factors = plan->map == MAP_SQUARE || plan->map == MAP_PRODUCT ? 2 : 1;
-    const int spare_bits = 63 - 8 * factors * type_bytes(plan->operand[IN_X].type);
-    return plan->has_init || spare_bits < 0 || plan->count >> spare_bits;
-}
-
-static void choose_combiner(const struct operation *operation, struct plan *plan) {
-    const struct operand_format *x = &plan->operand[IN_X];
-    const struct operand_format *out = &plan->operand[OUT_VALUE];
-    const bool integer_input = takes_integers(x);
-    const bool counts = plan->map == MAP_MATCH || plan->map == MAP_DIFFERS;
-    const bool may_wrap = takes_integers(out) && !plan->saturate && out->type != NADIR_BOOL &&
-                          plan->finish == FINISH_TOTAL;
-
-    enum combiner combiner = integer_input ? operation->for_integers : operation->for_reals;
-    if (combiner == SUM_F32 && (x->type == NADIR_F64 || x->scaled || out->type == NADIR_F64))
-        combiner = SUM_F64;
-    else if (combiner == SUM_U64 && !counts && !may_wrap && integer_sum_may_wrap(plan))
-        combiner = SUM_EXACT;
-    else if (combiner == PRODUCT_INT && !takes_integers(out))
-        combiner = PRODUCT_REAL;
-    else if (plan->skip_nan && plan->finish == FINISH_MEAN && combiner != SPAN_REAL)
-        combiner = SUMS;
-    plan->combiner = (uint8_t)combiner;
-
-    plan->integer =
-        integer_input && (combiner == SUM_U64 || combiner == SUM_EXACT || combiner == PRODUCT_INT ||
-                          combiner == LEAST || combiner == SPAN_INT);
-    plan->is_signed = type_is_signed(x->type) || x->type == NADIR_BOOL;
-    plan->signed_total = combiner == SUM_U64 && counts
-                             ? true
-                             : plan->is_signed && plan->map != MAP_ABS && plan->map != MAP_DISTANCE;
-    plan->bare_sum = plan->finish == FINISH_TOTAL && !plan->has_init && out->factor == 1 &&
-                     is_float_sum(combiner) &&
-                     out->type == (combiner == SUM_F32 ? NADIR_F32 : NADIR_F64);
-}
-
-/* Sets the interval to the elements' values that lie from `low` to `high`. */
-static void set_interval(struct plan *plan, exact low, exact high) {
-    if (!plan->integer) {
-        const double first = (double)low;
-        const double last = (double)high;
-        plan->match_low = f64_bits(first < low ? nextafter(first, INFINITY) : first);
-        plan->match_high = f64_bits(last > high ? nextafter(last, -INFINITY) : last);
-        return;
+static void choose_combiner(const struct nadir_reduction *request, const struct outline *outline,
+                            const struct operation *operation, struct plan *plan) {
+    const struct output *out = output_of(plan, OUT_VALUE);
+    const int type = plan->in[IN_X].type;
+    const bool is_total = operation->result == RESULT_TOTAL;
+    plan->combiner = (uint8_t)(plan->integer ? operation->for_integers : operation->for_reals);
+    plan->single = is_total && plan->combiner == SUM_REAL && type_is_float(type) &&
+                   type != NADIR_F64 && plan->narrow_result;
+    plan->wraps = is_total && plan->integer && out->whole && out->type != NADIR_BOOL &&
+                  !type_is_float(outline->result.type) && !(request->flags & NADIR_SATURATE);
+    plan->unit = unit_of(plan, operation->scaling == COMPOUND);
+    /* A product of doubles near 1 loses their logarithms' last digits. */
+    if (plan->finish == FINISH_LOG_ENERGY && type == NADIR_F64) {
+        plan->map = MAP_LOG_ENERGY;
+        plan->combiner = SUM_REAL;
+        plan->finish = FINISH_TOTAL;
     }
-    const bool is_signed = plan->is_signed && !plan->match_abs;
-    const exact least = is_signed ? (exact)INT64_MIN : 0;
-    const exact most = is_signed ? (exact)INT64_MAX : (exact)UINT64_MAX;
-    low = low < least ? least : ceill(low);
-    high = high > most ? most : floorl(high);
-    plan->match_low = low <= high ? integer_rank(is_signed, integer_word(low)) : 1;
-    plan->match_high = low <= high ? integer_rank(is_signed, integer_word(high)) : 0;
+    if (plan->combiner == PRODUCT && (plan->unit.value != 1 || plan->unit.exponent))
+        plan->out[0].whole = false;
 }
 
-/* Every condition is an interval or the outside of one. An end that is NaN leaves it empty. */
-static void set_condition(struct plan *plan, enum nadir_condition condition, exact comparand,
-                          double tolerance) {
-    plan->match_abs = condition >= NADIR_IF_ABS_LESS;
-    plan->match_outside = condition == NADIR_IF_NOT_EQUAL || condition == NADIR_IF_NAN;
-    switch (condition) {
-    case NADIR_IF_EQUAL:
-    case NADIR_IF_NOT_EQUAL:
-        set_interval(plan, comparand - tolerance, comparand + tolerance);
-        break;
-    case NADIR_IF_LESS:
-    case NADIR_IF_ABS_LESS:
-        set_interval(plan, -INFINITY,
-                     comparand > -INFINITY ? nextafterl(comparand, -INFINITY) : NAN);
-        break;
-    case NADIR_IF_LESS_EQUAL:
-    case NADIR_IF_ABS_LESS_EQUAL:
-        set_interval(plan, -INFINITY, comparand);
-        break;
-    case NADIR_IF_GREATER:
-    case NADIR_IF_ABS_GREATER:
-        set_interval(plan, comparand < INFINITY ? nextafterl(comparand, INFINITY) : NAN, INFINITY);
-        break;
-    case NADIR_IF_GREATER_EQUAL:
-    case NADIR_IF_ABS_GREATER_EQUAL:
-        set_interval(plan, comparand, INFINITY);
-        break;
-    case NADIR_IF_INF:
-        set_interval(plan, INFINITY, INFINITY);
-        break;
-    case NADIR_IF_NAN:
-        set_interval(plan, -INFINITY, INFINITY);
-        break;
-    }
-}
-
-static void set_comparisons(const struct nadir_reduction *request, unsigned traits,
-                            struct plan *plan) {
-    const double tolerance = request->tolerance;
-    if (traits & (MATCH_ZERO | MATCH_NONZERO))
-        set_condition(plan, traits & MATCH_ZERO ? NADIR_IF_EQUAL : NADIR_IF_NOT_EQUAL, 0, 0);
-    else if (plan->map == MAP_MATCH || plan->map == MAP_LAST_MATCH)
-        set_condition(plan, request->condition, scalar_value(request->comparand), tolerance);
-    plan->tolerance = !plan->integer       ? f64_bits(tolerance)
-                      : tolerance < 0x1p64 ? (uint64_t)tolerance
-                                           : UINT64_MAX;
-}
-
-static enum nadir_status set_integer_init(struct plan *plan, exact init) {
+static bool is_whole_init(const struct plan *plan, exact init) {
     const exact least = plan->signed_total ? (exact)INT64_MIN : 0;
     const exact most = plan->signed_total ? (exact)INT64_MAX : (exact)UINT64_MAX;
-    if (!(init >= least && init <= most) || init != floorl(init))
-        return NADIR_ERROR_INIT;
-    const uint64_t word = integer_word(init);
-    const uint64_t extension = init < 0 ? UINT64_MAX : 0;
-    plan->init = plan->combiner == LEAST         ? ranked(plan, MAP_VALUE, true, word, 0)
-                 : plan->combiner == PRODUCT_INT ? lift(plan, PRODUCT_INT, MAP_VALUE, word, 0, 0)
-                                                 : state_of(word, extension, extension, 0);
+    return init >= least && init <= most && init == floorl(init);
+}
+
+static enum nadir_status set_init(const struct nadir_reduction *request,
+                                  const struct outline *outline, const struct operation *operation,
+                                  struct plan *plan) {
+    const exact init = scalar_value(request->init);
+    if (plan->stops) {
+        plan->whole_init = (init != 0) == (plan->finish == FINISH_ANY);
+        return NADIR_OK;
+    }
+    const bool plain_integers = plan->integer && outline->result.type != NADIR_F32;
+    const bool exactly = plan->combiner == SUM_INT || plan->combiner == EXTREME ||
+                         (plan->combiner == PRODUCT && output_of(plan, OUT_VALUE)->whole);
+    if (plan->combiner == MATCHES ||
+        (plain_integers && exactly && plan->finish <= FINISH_MEAN &&
+         (operation->result != RESULT_REAL || is_whole_init(plan, init)))) {
+        if (!is_whole_init(plan, init))
+            return NADIR_ERROR_INIT;
+        plan->init_kind = WHOLE_INIT;
+        plan->whole_init = integer_word(init);
+        return NADIR_OK;
+    }
+    if (plan->combiner == PRODUCT) /* a fraction makes it one of reals */
+        plan->out[0].whole = false;
+    const double real = plan->combiner == LOG_SUM && plan->map == MAP_ABS
+                            ? (double)powl(init, 1 / (exact)request->p)
+                            : (double)init;
+    const int factors = plan->finish == FINISH_ROOT ? 2 : factors_of(operation->scaling);
+    plan->init_kind = REAL_INIT;
+    plan->real_init = scaled_divide(unscaled(real), unit_of(plan, factors));
     return NADIR_OK;
 }
 
-static enum nadir_status set_init(struct plan *plan, exact init, double unit) {
-    if (plan->finish == FINISH_ANY || plan->finish == FINISH_NONE)
-        return set_integer_init(plan, (init != 0) == (plan->finish == FINISH_ANY));
-    if (plan->integer || plan->combiner == SUM_U64)
-        return set_integer_init(plan, init);
-    const double real = (double)init / (plan->finish == FINISH_ROOT ? unit * unit : unit);
-    if (plan->combiner == SUM_F32)
-        plan->init = f32_state((float)real);
-    else if (plan->combiner == LEAST)
-        plan->init = ranked(plan, MAP_VALUE, false, f64_bits(real), 0);
-    else if (plan->combiner == POWER_SUM && (init < 0 || isinf(plan->parameter)))
-        return NADIR_ERROR_INIT;
-    else if (plan->combiner == POWER_SUM)
-        plan->init = real_state(pow((double)init, 1 / plan->parameter) / unit, 1, 0, 0);
-    else
-        plan->init = real_state(real, plan->combiner == LOG_SUM, 0, 0);
-    return NADIR_OK;
+/* Three norms have operations of their own, which are faster and more exact. */
+static const struct operation *simplest_form(const struct nadir_reduction *request) {
+    return nadir_impl_operation(request->op != NADIR_NORM_P ? request->op
+                                : request->p == 1           ? NADIR_NORM1
+                                : request->p == 2           ? NADIR_NORM2
+                                : isinf(request->p)         ? NADIR_NORM_MAX
+                                                            : NADIR_NORM_P);
 }
 
 enum nadir_status nadir_impl_plan_arithmetic(const struct nadir_reduction *request,
                                              const struct outline *outline, struct plan *plan) {
-    const struct operation *operation = outline->operation;
+    const struct operation *operation = simplest_form(request);
     TRY(check_parameters(request));
-    if (!is_scalar(request->init) || (request->init.type && operation->traits & NO_INIT))
+    if (!is_scalar(request->init) || (request->init.type && operation->traits & REFUSES_INIT) ||
+        (request->init.type && request->op == NADIR_NORM_P &&
+         (isinf(request->p) || scalar_value(request->init) < 0)))
         return NADIR_ERROR_INIT;
     *plan = (struct plan){
         .map = (uint8_t)operation->map,
@@ -242,22 +231,19 @@ enum nadir_status nadir_impl_plan_arithmetic(const struct nadir_reduction *reque
         .rounding = (uint8_t)request->rounding,
         .descending = operation->traits & DESCENDING,
         .indexed = operation->traits & INDEXED,
+        .stops = operation->traits & STOPS,
+        .floor_zero = operation->traits & FLOOR_ZERO && !request->init.type,
         .skip_nan = request->flags & NADIR_SKIP_NAN && type_is_float(request->x.type),
-        .saturate = request->flags & NADIR_SATURATE,
-        .has_init = request->init.type || operation->traits & FLOOR_ZERO,
-        .count = outline->count,
-        .outputs = outline->outputs,
-        .group_size = request->group_size,
         .offsets = request->offsets,
         .parameter = request->op == NADIR_NORM_P ? request->p : request->ddof,
     };
-    if (operation->traits & NEEDS_ELEMENTS && !plan->has_init && !plan->count &&
+    if (operation->traits & NEEDS_ELEMENTS && !request->init.type && !outline->count &&
         !outline->in_pieces)
         return NADIR_ERROR_EMPTY;
-    double unit;
-    TRY(set_inputs(request, operation, plan, &unit));
-    TRY(set_outputs(request, outline, plan, unit));
-    choose_combiner(operation, plan);
-    set_comparisons(request, operation->traits, plan);
-    return plan->has_init ? set_init(plan, scalar_value(request->init), unit) : NADIR_OK;
+    TRY(set_inputs(request, outline, operation, plan));
+    TRY(set_outputs(request, outline, operation, plan));
+    choose_combiner(request, outline, operation, plan);
+    if (plan->combiner == MATCHES)
+        nadir_impl_plan_comparisons(request, operation->traits, plan);
+    return request->init.type ? set_init(request, outline, operation, plan) : NADIR_OK;
 }

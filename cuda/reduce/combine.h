@@ -1,175 +1,70 @@
-/* Map and combine: from elements to states, and from two states to one. */
+/* States: the empty one, and how two become one. */
 #ifndef NADIR_REDUCE_COMBINE_H
 #define NADIR_REDUCE_COMBINE_H
 
+#include "elementary.h"
 #include "numbers.h"
 
-INLINE struct state state_of(uint64_t a, uint64_t b, uint64_t c, uint64_t d) {
-    const struct state state = {{a, b, c, d}};
+INLINE struct state state_of(uint64_t a, uint64_t b, uint64_t c) {
+    const struct state state = {{a, b, c, 0, 0, 0}};
     return state;
 }
 
-INLINE struct state real_state(double a, double b, double c, double d) {
-    return state_of(f64_bits(a), f64_bits(b), f64_bits(c), f64_bits(d));
-}
-
-INLINE struct state f32_state(float sum) { return state_of(f32_bits(sum), 0, 0, 0); }
-
 INLINE double real_word(struct state state, int word) { return as_f64(state.word[word]); }
 
-INLINE float f32_word(struct state state) { return as_f32((uint32_t)state.word[0]); }
-
-CONSTANT_FN int state_words(int combiner) {
-    return combiner <= SUM_U64 || combiner == PRODUCT_REAL ? 1
-           : combiner == LOG_SUM || combiner == POWER_SUM  ? 2
-           : combiner == SPAN_REAL || combiner == SPAN_INT ? 4
-                                                           : 3;
+INLINE struct scaled scaled_word(struct state state, int word) {
+    return scaled_by(real_word(state, word), (int64_t)state.word[word + 1]);
 }
 
-INLINE struct state identity(int combiner) {
+INLINE struct state with_scaled(struct state state, int word, struct scaled number) {
+    state.word[word] = f64_bits(number.value);
+    state.word[word + 1] = (uint64_t)number.exponent;
+    return state;
+}
+
+INLINE struct state scaled_state(struct scaled number) {
+    return with_scaled(state_of(0, 0, 0), 0, number);
+}
+
+INLINE struct state exact_state(bool is_signed, uint64_t word) {
+    const uint64_t extension = is_signed ? 0 - (word >> 63) : 0;
+    return state_of(word, extension, extension);
+}
+
+INLINE struct state moments_state(uint64_t count, double origin, double offset, double deviations) {
+    const struct state state = {
+        {count, f64_bits(origin), f64_bits(offset), 0, f64_bits(deviations), 0}};
+    return state;
+}
+
+/* The wanted match has the greatest mark, and 0 is none. */
+INLINE uint64_t match_mark(const struct plan *plan, int64_t index) {
+    return (uint64_t)(plan->descending ? index + 1 : INT64_MAX - index);
+}
+
+INLINE int64_t marked_index(const struct plan *plan, uint64_t mark) {
+    return plan->descending || !mark ? (int64_t)mark - 1 : INT64_MAX - (int64_t)mark;
+}
+
+INLINE struct state identity(const struct plan *plan, int combiner) {
+    struct state state = state_of(0, 0, 0);
     switch (combiner) {
-    case PRODUCT_REAL:
-        return real_state(1, 0, 0, 0);
-    case PRODUCT_INT:
-        return state_of(1, 0, 0, 0);
-    case LEAST:
-        return state_of(UINT64_MAX, UINT64_MAX, 0, 0);
-    case SPAN_REAL:
-        return real_state(INFINITY, -INFINITY, 0, 0);
+    case PRODUCT:
+        return state_of(f64_bits(1), 0, 1);
+    case EXTREME:
+        return state_of(0, NO_INDEX, 0);
     case SPAN_INT:
-        return state_of(UINT64_MAX, 0, 0, 0);
-    case LOG_SUM:
-        return real_state(-INFINITY, 0, 0, 0);
-    default:
-        return state_of(0, 0, 0, 0);
-    }
-}
-
-INLINE struct state negate_exact(struct state value) {
-    const bool low_carry = value.word[0] == 0;
-    return state_of(0 - value.word[0], ~value.word[1] + low_carry,
-                    ~value.word[2] + (low_carry && value.word[1] == 0), 0);
-}
-
-INLINE bool matches(const struct plan *plan, bool integer, uint64_t x) {
-    if (integer) {
-        const uint64_t rank =
-            plan->match_abs ? magnitude(plan, x) : integer_rank(plan->is_signed, x);
-        return (rank >= plan->match_low && rank <= plan->match_high) != plan->match_outside;
-    }
-    const double value = plan->match_abs ? fabs(as_f64(x)) : as_f64(x);
-    return (value >= as_f64(plan->match_low) && value <= as_f64(plan->match_high)) !=
-           plan->match_outside;
-}
-
-INLINE bool reals_differ(const struct plan *plan, double x, double y) {
-    return !(x == y || fabs(x - y) <= as_f64(plan->tolerance));
-}
-
-/* Rounding this to a float gives what float arithmetic would, for the maps that SUM_F32 has. */
-INLINE double real_term(const struct plan *plan, int map, double x, double y) {
-    switch (map) {
-    case MAP_VALUE:
-        return x;
-    case MAP_ABS:
-        return fabs(x);
-    case MAP_SQUARE:
-        return x * x;
-    case MAP_PRODUCT:
-        return x * y;
-    case MAP_DISTANCE:
-        return fabs(x - y);
-    case MAP_SQUARED_DISTANCE:
-        return (x - y) * (x - y);
-    default:
-        return reals_differ(plan, x, y);
-    }
-}
-
-INLINE double entropy_term(int map, double x) {
-    const double logarithm = log(map == MAP_ENTROPY ? x : fabs(x));
-    if (map == MAP_LOG_ENERGY)
-        return 2 * logarithm;
-    return x == 0 ? 0 : -logarithm * (map == MAP_ENTROPY ? x : 2 * x * x);
-}
-
-INLINE struct state exact_term(const struct plan *plan, int map, uint64_t x, uint64_t y) {
-    if (map == MAP_VALUE)
-        return state_of(x, 0 - (uint64_t)is_negative(plan, x), 0 - (uint64_t)is_negative(plan, x),
-                        0);
-    if (map == MAP_ABS)
-        return state_of(magnitude(plan, x), 0, 0, 0);
-    if (map == MAP_DISTANCE || map == MAP_DIFFERS) {
-        const bool ascending = integer_rank(plan->is_signed, x) < integer_rank(plan->is_signed, y);
-        const uint64_t distance = ascending ? y - x : x - y;
-        return state_of(map == MAP_DISTANCE ? distance : distance > plan->tolerance, 0, 0, 0);
-    }
-    y = map == MAP_SQUARE ? x : y;
-    const uint64_t a = magnitude(plan, x);
-    const uint64_t b = magnitude(plan, y);
-    const struct state product = state_of(a * b, multiply_high(a, b), 0, 0);
-    return is_negative(plan, x) != is_negative(plan, y) ? negate_exact(product) : product;
-}
-
-INLINE struct state ranked(const struct plan *plan, int map, bool integer, uint64_t x,
-                           int64_t index) {
-    if (map == MAP_MATCH || map == MAP_LAST_MATCH) {
-        const uint64_t rank = map == MAP_MATCH ? 0 : ~(uint64_t)index;
-        return matches(plan, integer, x) ? state_of(rank, (uint64_t)index, x, 0) : identity(LEAST);
-    }
-    if (map == MAP_ABS)
-        x = integer ? magnitude(plan, x) : x & ~SIGN_BIT;
-    const uint64_t rank =
-        integer ? integer_rank(plan->signed_total, x) ^ (0 - (uint64_t)plan->descending)
-                : f64_rank(as_f64(x), plan->descending, plan->indexed);
-    return state_of(rank, (uint64_t)index, x, 0);
-}
-
-/* The state of one element, or pair, given as words. */
-INLINE struct state lift(const struct plan *plan, int combiner, int map, uint64_t x_word,
-                         uint64_t y_word, int64_t index) {
-    const double x = as_f64(x_word);
-    const double y = as_f64(y_word);
-    if (plan->skip_nan && (x != x || y != y))
-        return identity(combiner);
-    switch (combiner) {
-    case SUM_F32:
-        return f32_state((float)real_term(plan, map, x, y));
-    case SUM_F64:
-        return real_state(map >= MAP_ENTROPY && map <= MAP_LOG_ENERGY ? entropy_term(map, x)
-                                                                      : real_term(plan, map, x, y),
-                          0, 0, 0);
-    case SUM_U64:
-        return state_of(map == MAP_MATCH ? matches(plan, plan->integer, x_word)
-                        : plan->integer  ? exact_term(plan, map, x_word, y_word).word[0]
-                                         : reals_differ(plan, x, y),
-                        0, 0, 0);
-    case SUM_EXACT:
-        return exact_term(plan, map, x_word, y_word);
-    case SUMS:
-        if (map == MAP_COSINE)
-            return real_state(x * y, x * x, y * y, 0);
-        if (map == MAP_JACCARD) /* a NaN lands in one of the two */
-            return real_state(x < y ? x : y, x < y ? y : x, 0, 0);
-        return real_state(real_term(plan, map, x, y), 1, 0, 0); /* a mean that skips NaN */
-    case PRODUCT_REAL:
-        return real_state(x, 0, 0, 0);
-    case PRODUCT_INT:
-        return state_of(magnitude(plan, x_word), 0, is_negative(plan, x_word), 0);
-    case LEAST:
-        return ranked(plan, map, plan->integer, x_word, index);
+        state.word[LEAST_WORD] = integer_rank(plan->is_signed, UINT64_MAX, false);
+        state.word[GREATEST_WORD] = ~state.word[LEAST_WORD];
+        return state;
     case SPAN_REAL:
-        return real_state(x, x, x, 1);
-    case SPAN_INT: {
-        const uint64_t rank = integer_rank(plan->is_signed, x_word);
-        return state_of(rank, rank, x_word, 0 - (uint64_t)is_negative(plan, x_word));
-    }
-    case MOMENTS: /* an infinity has no variance */
-        return real_state(1, x, x * 0, 0);
+        state.word[LEAST_WORD] = f64_bits(INFINITY);
+        state.word[GREATEST_WORD] = f64_bits(-INFINITY);
+        return state;
     case LOG_SUM:
-        return real_state(x, 1, 0, 0);
+        return state_of(f64_bits(plan->map == MAP_ABS ? 0 : -INFINITY), f64_bits(-1), 0);
     default:
-        return real_state(fabs(x), 1, 0, 0);
+        return state;
     }
 }
 
@@ -177,79 +72,131 @@ INLINE struct state add_exact(struct state a, struct state b) {
     const uint64_t low = a.word[0] + b.word[0];
     const uint64_t middle = a.word[1] + b.word[1];
     const uint64_t carried = middle + (low < a.word[0]);
-    return state_of(low, carried, a.word[2] + b.word[2] + (middle < a.word[1]) + (carried < middle),
-                    0);
+    a.word[2] += b.word[2] + (middle < a.word[1]) + (carried < middle);
+    a.word[1] = carried;
+    a.word[0] = low;
+    return a;
 }
 
-INLINE struct state multiply_wholes(struct state a, struct state b) {
-    const bool zero = !(a.word[0] | a.word[1]) || !(b.word[0] | b.word[1]);
-    const bool huge = a.word[1] | b.word[1] | multiply_high(a.word[0], b.word[0]);
-    return state_of(a.word[0] * b.word[0], huge && !zero, a.word[2] ^ b.word[2], 0);
+INLINE struct state negate_exact(struct state value) {
+    return add_exact(state_of(~value.word[0], ~value.word[1], ~value.word[2]), state_of(1, 0, 0));
 }
 
-INLINE double extreme(double a, double b, bool greatest) {
-    return f64_rank(b, greatest, false) < f64_rank(a, greatest, false) ? b : a;
+INLINE struct state exact_product(bool is_signed, uint64_t x, uint64_t y) {
+    const uint64_t x_sign = is_signed ? 0 - (x >> 63) : 0;
+    const uint64_t y_sign = is_signed ? 0 - (y >> 63) : 0;
+    const uint64_t high = multiply_high(x, y) - (y & x_sign) - (x & y_sign);
+    return state_of(x * y, high, is_signed ? 0 - (high >> 63) : 0);
 }
 
-/* Chan, Golub and LeVeque's update. */
+INLINE double exact_as_real(struct state value) {
+    const bool negative = value.word[2] >> 63;
+    const struct state size = negative ? negate_exact(value) : value;
+    double real = (double)size.word[0];
+    if (size.word[1] | size.word[2])
+        real += ((double)size.word[2] * 0x1p64 + (double)size.word[1]) * 0x1p64;
+    return as_f64(f64_bits(real) | (negative ? SIGN_BIT : 0));
+}
+
+INLINE struct state add_sums(struct state a, struct state b, int word) {
+    return with_scaled(a, word, scaled_add(scaled_word(a, word), scaled_word(b, word)));
+}
+
+/* The sum of two floats, made as a double and then rounded thus, is their sum as floats. */
+INLINE uint64_t round_to_24_bits(uint64_t bits) {
+    const uint64_t dropped = (UINT64_C(1) << 29) - 1;
+    return is_safe(as_f64(bits)) ? (bits + dropped / 2 + (bits >> 29 & 1)) & ~dropped : bits;
+}
+
+/* `word` is an element after the map. */
+INLINE uint64_t rank_of(const struct plan *plan, bool integer, uint64_t word, bool descending) {
+    return integer ? integer_rank(plan->signed_total, word, descending)
+                   : real_rank(word, descending, plan->indexed);
+}
+
+INLINE struct state merge_extremes(const struct plan *plan, struct state a, struct state b) {
+    const uint64_t a_rank = rank_of(plan, plan->integer, a.word[0], plan->descending);
+    const uint64_t b_rank = rank_of(plan, plan->integer, b.word[0], plan->descending);
+    const bool by_index = a_rank == b_rank || a.word[1] == NO_INDEX || b.word[1] == NO_INDEX;
+    return (by_index ? b.word[1] < a.word[1] : b_rank < a_rank) ? b : a;
+}
+
+INLINE struct state widen_span(const struct plan *plan, bool integer, struct state a,
+                               struct state b) {
+    LANES_UNROLL
+    for (int word = LEAST_WORD; word <= GREATEST_WORD; word++)
+        if (rank_of(plan, integer, b.word[word], word == GREATEST_WORD) <
+            rank_of(plan, integer, a.word[word], word == GREATEST_WORD))
+            a.word[word] = b.word[word];
+    return a;
+}
+
+/* Chan, Golub and LeVeque's update. A mean is kept as an origin near it and an offset, so that
+ * the gap between two is accurate however large they are. */
 INLINE struct state merge_moments(struct state a, struct state b) {
-    if (real_word(a, 0) == 0 || real_word(b, 0) == 0)
-        return real_word(a, 0) == 0 ? b : a;
-    const double count = real_word(a, 0) + real_word(b, 0);
-    const double gap = real_word(b, 1) - real_word(a, 1);
-    const double shift = gap * (real_word(b, 0) / count);
-    return real_state(count, real_word(a, 1) + shift,
-                      real_word(a, 2) + real_word(b, 2) + gap * shift * real_word(a, 0), 0);
+    if (!a.word[COUNT_WORD] || !b.word[COUNT_WORD])
+        return a.word[COUNT_WORD] ? a : b;
+    const struct scaled a_offset = scaled_word(a, OFFSET_WORD);
+    const struct scaled b_offset = scaled_word(b, OFFSET_WORD);
+    const struct scaled gap = scaled_add(
+        scaled_add(unscaled(real_word(b, ORIGIN_WORD)), unscaled(-real_word(a, ORIGIN_WORD))),
+        scaled_add(b_offset, scaled_negative(a_offset)));
+    const double a_count = (double)a.word[COUNT_WORD];
+    const bool evenly = a.word[COUNT_WORD] == b.word[COUNT_WORD];
+    const double b_count = evenly ? 0 : (double)b.word[COUNT_WORD];
+    const struct scaled shift = scaled_multiply(
+        gap,
+        evenly ? unscaled(0.5) : scaled_divide(unscaled(b_count), unscaled(a_count + b_count)));
+    const struct scaled between = scaled_multiply(scaled_multiply(gap, shift), unscaled(a_count));
+    a = add_sums(a, b, DEVIATIONS_WORD);
+    a = with_scaled(a, DEVIATIONS_WORD, scaled_add(scaled_word(a, DEVIATIONS_WORD), between));
+    a.word[COUNT_WORD] += b.word[COUNT_WORD];
+    /* An infinite mean stays so, where its gap would make it NaN. */
+    return with_scaled(a, OFFSET_WORD,
+                       scaled_add(a_offset, is_finite(gap.value) ? shift : b_offset));
 }
 
-/* What a sum scaled by `low` is worth when scaled by `high`. */
-OUTLINED double rescaling(bool logarithmic, double low, double high, double p) {
-    return low == high ? 1 : logarithmic ? exp(low - high) : pow(low / high, p);
-}
-
-INLINE struct state merge_scaled(const struct plan *plan, int combiner, struct state a,
-                                 struct state b) {
-    const bool a_leads = real_word(a, 0) >= real_word(b, 0) || isnan(real_word(a, 0));
+INLINE struct state merge_under_maximum(const struct plan *plan, struct state a, struct state b) {
+    const bool a_leads = real_rank(a.word[0], true, true) <= real_rank(b.word[0], true, true);
     const struct state high = a_leads ? a : b;
     const struct state low = a_leads ? b : a;
-    const double worth =
-        rescaling(combiner == LOG_SUM, real_word(low, 0), real_word(high, 0), plan->parameter);
-    return real_state(real_word(high, 0), real_word(high, 1) + real_word(low, 1) * worth, 0, 0);
+    const double top = real_word(high, 0);
+    const double worth = real_word(low, 0) == top || !is_finite(top) ? 1
+                         : plan->map == MAP_VALUE
+                             ? real_exp(real_word(low, 0) - top)
+                             : real_ratio_power(real_word(low, 0), top, plan->parameter);
+    return state_of(high.word[0], f64_bits(real_word(high, 1) + (1 + real_word(low, 1)) * worth),
+                    0);
 }
 
 INLINE struct state merge(const struct plan *plan, int combiner, struct state a, struct state b) {
     switch (combiner) {
-    case SUM_F32:
-        return f32_state(f32_word(a) + f32_word(b));
-    case SUM_F64:
-        return real_state(real_word(a, 0) + real_word(b, 0), 0, 0, 0);
-    case SUM_U64:
-        return state_of(a.word[0] + b.word[0], 0, 0, 0);
-    case SUM_EXACT:
+    case SUM_INT:
         return add_exact(a, b);
-    case SUMS:
-        return real_state(real_word(a, 0) + real_word(b, 0), real_word(a, 1) + real_word(b, 1),
-                          real_word(a, 2) + real_word(b, 2), 0);
-    case PRODUCT_REAL:
-        return real_state(real_word(a, 0) * real_word(b, 0), 0, 0, 0);
-    case PRODUCT_INT:
-        return multiply_wholes(a, b);
-    case LEAST:
-        return b.word[0] < a.word[0] || (b.word[0] == a.word[0] && b.word[1] < a.word[1]) ? b : a;
+    case SPAN_INT:
+        return widen_span(plan, true, add_exact(a, b), b);
+    case SUM_REAL:
+    case SUM_F32:
     case SPAN_REAL:
-        return real_state(extreme(real_word(a, 0), real_word(b, 0), false),
-                          extreme(real_word(a, 1), real_word(b, 1), true),
-                          real_word(a, 2) + real_word(b, 2), real_word(a, 3) + real_word(b, 3));
-    case SPAN_INT: {
-        const uint64_t low = a.word[2] + b.word[2];
-        return state_of(b.word[0] < a.word[0] ? b.word[0] : a.word[0],
-                        b.word[1] > a.word[1] ? b.word[1] : a.word[1], low,
-                        a.word[3] + b.word[3] + (low < a.word[2]));
-    }
+        a = add_sums(a, b, 0);
+        a.word[0] = combiner == SUM_F32 ? round_to_24_bits(a.word[0]) : a.word[0];
+        a.word[SKIPPED_WORD] += b.word[SKIPPED_WORD];
+        return combiner == SPAN_REAL ? widen_span(plan, false, a, b) : a;
+    case SUMS:
+        return add_sums(add_sums(add_sums(a, b, 0), b, 2), b, 4);
+    case PRODUCT:
+        a.word[WRAPPED_WORD] *= b.word[WRAPPED_WORD];
+        return with_scaled(a, 0, scaled_multiply(scaled_word(a, 0), scaled_word(b, 0)));
+    case EXTREME:
+        return merge_extremes(plan, a, b);
+    case MATCHES:
+        return state_of(plan->stops ? (uint64_t)larger((int64_t)a.word[0], (int64_t)b.word[0])
+                                    : a.word[0] + b.word[0],
+                        a.word[1] + b.word[1], 0);
     case MOMENTS:
         return merge_moments(a, b);
     default:
-        return merge_scaled(plan, combiner, a, b);
+        return merge_under_maximum(plan, a, b);
     }
 }
 

@@ -1,57 +1,59 @@
 #include "operations.h"
 
 enum {
-    EXTREME = LINEAR | NEEDS_ELEMENTS,
-    ARG = EXTREME | INDEXED | NO_INIT,
+    ARG = NEEDS_ELEMENTS | INDEXED | REFUSES_INIT,
+    SEARCH = STOPS | INDEXED | REFUSES_INIT | ONE_SCALE,
 };
 
 /* clang-format off */
-#define OP(op, name, map, for_reals, for_integers, finish, result, traits) \
-    [NADIR_##op] = {name, MAP_##map, for_reals, for_integers, FINISH_##finish, RESULT_##result, traits}
+#define OP(op, name, map, for_reals, for_integers, finish, result, scaling, traits) \
+    [NADIR_##op] = {name, MAP_##map, for_reals, for_integers, FINISH_##finish, RESULT_##result, scaling, traits}
 
 static const struct operation operations[] = {
-    OP(SUM,            "sum",            VALUE,  SUM_F32,   SUM_U64,   TOTAL, TOTAL,   LINEAR),
-    OP(PRODUCT,        "product",        VALUE,  PRODUCT_REAL, PRODUCT_INT, TOTAL, TOTAL, 0),
-    OP(MIN,            "min",            VALUE,  LEAST,     LEAST,     TOTAL, ELEMENT, EXTREME),
-    OP(MAX,            "max",            VALUE,  LEAST,     LEAST,     TOTAL, ELEMENT, EXTREME | DESCENDING),
-    OP(MEAN,           "mean",           VALUE,  SUM_F64,   SUM_U64,   MEAN,  REAL,    LINEAR),
-    OP(SUM_SQUARES,    "sum_squares",    SQUARE, SUM_F32,   SUM_U64,   TOTAL, TOTAL,   QUADRATIC),
-    OP(SUM_ABS,        "sum_abs",        ABS,    SUM_F32,   SUM_U64,   TOTAL, TOTAL,   LINEAR),
-    OP(MEAN_ABS,       "mean_abs",       ABS,    SUM_F64,   SUM_U64,   MEAN,  REAL,    LINEAR),
-    OP(MIN_ABS,        "min_abs",        ABS,    LEAST,     LEAST,     TOTAL, ELEMENT, EXTREME),
-    OP(MAX_ABS,        "max_abs",        ABS,    LEAST,     LEAST,     TOTAL, ELEMENT, EXTREME | DESCENDING),
-    OP(NORM1,          "norm1",          ABS,    SUM_F64,   SUM_F64,   TOTAL, REAL,    LINEAR),
-    OP(NORM2,          "norm2",          SQUARE, SUM_F64,   SUM_F64,   ROOT,  REAL,    LINEAR),
-    OP(NORM_P,         "norm_p",         ABS,    POWER_SUM, POWER_SUM, TOTAL, REAL,    LINEAR),
-    OP(NORM_MAX,       "norm_max",       ABS,    LEAST,     LEAST,     TOTAL, REAL,    LINEAR | DESCENDING | FLOOR_ZERO),
-    OP(VARIANCE,       "variance",       VALUE,  MOMENTS,   MOMENTS,   TOTAL, REAL,    QUADRATIC | NO_INIT),
-    OP(STD,            "std",            VALUE,  MOMENTS,   MOMENTS,   ROOT,  REAL,    LINEAR | NO_INIT),
-    OP(LOG_SUM_EXP,    "log_sum_exp",    VALUE,  LOG_SUM,   LOG_SUM,   TOTAL, REAL,    0),
-    OP(ENTROPY,        "entropy",        ENTROPY,        SUM_F64, SUM_F64, TOTAL, REAL, 0),
-    OP(SQUARE_ENTROPY, "square_entropy", SQUARE_ENTROPY, SUM_F64, SUM_F64, TOTAL, REAL, 0),
-    OP(LOG_ENERGY,     "log_energy",     LOG_ENERGY,     SUM_F64, SUM_F64, TOTAL, REAL, 0),
-    OP(ANY,            "any",            MATCH,  SUM_U64,   SUM_U64,   ANY,   BOOL,    MATCH_NONZERO),
-    OP(ALL,            "all",            MATCH,  SUM_U64,   SUM_U64,   NONE,  BOOL,    MATCH_ZERO),
-    OP(COUNT_ZERO,     "count_zero",     MATCH,  SUM_U64,   SUM_U64,   TOTAL, COUNT,   MATCH_ZERO),
-    OP(COUNT_NONZERO,  "count_nonzero",  MATCH,  SUM_U64,   SUM_U64,   TOTAL, COUNT,   MATCH_NONZERO),
-    OP(COUNT_MATCH,    "count_match",    MATCH,  SUM_U64,   SUM_U64,   TOTAL, COUNT,   0),
-    OP(MIN_MAX_MEAN,   "min_max_mean",   VALUE,  SPAN_REAL, SPAN_INT,  MEAN,  REAL,    EXTREME | NO_INIT),
+    OP(SUM,          "sum",          VALUE,  SUM_REAL,  SUM_INT,   TOTAL, TOTAL,   LINEAR,    0),
+    OP(PRODUCT,      "product",      VALUE,  PRODUCT,   PRODUCT,   TOTAL, TOTAL,   COMPOUND,  ONE_SCALE),
+    OP(MIN,          "min",          VALUE,  EXTREME,   EXTREME,   TOTAL, ELEMENT, LINEAR,    NEEDS_ELEMENTS),
+    OP(MAX,          "max",          VALUE,  EXTREME,   EXTREME,   TOTAL, ELEMENT, LINEAR,    NEEDS_ELEMENTS | DESCENDING),
+    OP(MEAN,         "mean",         VALUE,  SUM_REAL,  SUM_INT,   MEAN,  REAL,    LINEAR,    0),
+    OP(SUM_SQUARES,  "sum_squares",  SQUARE, SUM_REAL,  SUM_INT,   TOTAL, TOTAL,   QUADRATIC, 0),
+    OP(SUM_ABS,      "sum_abs",      ABS,    SUM_REAL,  SUM_INT,   TOTAL, TOTAL,   LINEAR,    0),
+    OP(MEAN_ABS,     "mean_abs",     ABS,    SUM_REAL,  SUM_INT,   MEAN,  REAL,    LINEAR,    0),
+    OP(MIN_ABS,      "min_abs",      ABS,    EXTREME,   EXTREME,   TOTAL, ELEMENT, LINEAR,    NEEDS_ELEMENTS),
+    OP(MAX_ABS,      "max_abs",      ABS,    EXTREME,   EXTREME,   TOTAL, ELEMENT, LINEAR,    NEEDS_ELEMENTS | DESCENDING),
+    OP(NORM1,        "norm1",        ABS,    SUM_REAL,  SUM_INT,   TOTAL, REAL,    LINEAR,    0),
+    OP(NORM2,        "norm2",        SQUARE, SUM_REAL,  SUM_INT,   ROOT,  REAL,    LINEAR,    0),
+    OP(NORM_P,       "norm_p",       ABS,    LOG_SUM,   LOG_SUM,   TOTAL, REAL,    LINEAR,    0),
+    OP(NORM_MAX,     "norm_max",     ABS,    EXTREME,   EXTREME,   TOTAL, REAL,    LINEAR,    DESCENDING | FLOOR_ZERO),
+    OP(VARIANCE,     "variance",     VALUE,  MOMENTS,   MOMENTS,   TOTAL, REAL,    QUADRATIC, REFUSES_INIT),
+    OP(STD,          "std",          VALUE,  MOMENTS,   MOMENTS,   ROOT,  REAL,    LINEAR,    REFUSES_INIT),
+    OP(LOG_SUM_EXP,  "log_sum_exp",  VALUE,  LOG_SUM,   LOG_SUM,   TOTAL, REAL,    UNKNOWN,   0),
+    OP(MIN_MAX_MEAN, "min_max_mean", VALUE,  SPAN_REAL, SPAN_INT,  MEAN,  REAL,    LINEAR,    NEEDS_ELEMENTS | REFUSES_INIT),
 
-    OP(ARGMIN,      "argmin",      VALUE,      LEAST, LEAST, TOTAL, ELEMENT, ARG),
-    OP(ARGMAX,      "argmax",      VALUE,      LEAST, LEAST, TOTAL, ELEMENT, ARG | DESCENDING),
-    OP(ARGMIN_ABS,  "argmin_abs",  ABS,        LEAST, LEAST, TOTAL, ELEMENT, ARG),
-    OP(ARGMAX_ABS,  "argmax_abs",  ABS,        LEAST, LEAST, TOTAL, ELEMENT, ARG | DESCENDING),
-    OP(FIRST_MATCH, "first_match", MATCH,      LEAST, LEAST, TOTAL, ELEMENT, INDEXED | NO_INIT),
-    OP(LAST_MATCH,  "last_match",  LAST_MATCH, LEAST, LEAST, TOTAL, ELEMENT, INDEXED | NO_INIT),
+    OP(ENTROPY,        "entropy",        ENTROPY,        SUM_REAL, SUM_REAL, TOTAL, REAL, UNKNOWN, 0),
+    OP(SQUARE_ENTROPY, "square_entropy", SQUARE_ENTROPY, SUM_REAL, SUM_REAL, TOTAL, REAL, UNKNOWN, 0),
+    OP(LOG_ENERGY,     "log_energy",     VALUE,          PRODUCT,  PRODUCT,  LOG_ENERGY, REAL, COMPOUND, ONE_SCALE),
 
-    OP(DOT,               "dot",               PRODUCT,          SUM_F32, SUM_U64, TOTAL,   TOTAL, QUADRATIC),
-    OP(MANHATTAN,         "manhattan",         DISTANCE,         SUM_F32, SUM_U64, TOTAL,   TOTAL, 0),
-    OP(EUCLIDEAN,         "euclidean",         SQUARED_DISTANCE, SUM_F64, SUM_F64, ROOT,    REAL,  0),
-    OP(COSINE_SIMILARITY, "cosine_similarity", COSINE,           SUMS,    SUMS,    COSINE,  REAL,  NO_INIT),
-    OP(COSINE_DISTANCE,   "cosine_distance",   COSINE,           SUMS,    SUMS,    COSINE_DISTANCE, REAL, NO_INIT),
-    OP(JACCARD,           "jaccard",           JACCARD,          SUMS,    SUMS,    JACCARD, REAL,  NO_INIT),
-    OP(HAMMING,           "hamming",           DIFFERS,          SUM_U64, SUM_U64, MEAN,    REAL,  NO_INIT),
-    OP(ALL_CLOSE,         "all_close",         DIFFERS,          SUM_U64, SUM_U64, NONE,    BOOL,  0),
+    OP(ANY,           "any",           MATCH, MATCHES, MATCHES, ANY,   BOOL,    INVARIANT, MATCH_NONZERO | STOPS),
+    OP(ALL,           "all",           MATCH, MATCHES, MATCHES, NONE,  BOOL,    INVARIANT, MATCH_ZERO | STOPS),
+    OP(COUNT_ZERO,    "count_zero",    MATCH, MATCHES, MATCHES, TOTAL, COUNT,   INVARIANT, MATCH_ZERO),
+    OP(COUNT_NONZERO, "count_nonzero", MATCH, MATCHES, MATCHES, TOTAL, COUNT,   INVARIANT, MATCH_NONZERO),
+    OP(COUNT_MATCH,   "count_match",   MATCH, MATCHES, MATCHES, TOTAL, COUNT,   INVARIANT, ONE_SCALE),
+    OP(FIRST_MATCH,   "first_match",   MATCH, MATCHES, MATCHES, TOTAL, ELEMENT, LINEAR,    SEARCH),
+    OP(LAST_MATCH,    "last_match",    MATCH, MATCHES, MATCHES, TOTAL, ELEMENT, LINEAR,    SEARCH | DESCENDING),
+
+    OP(ARGMIN,     "argmin",     VALUE, EXTREME, EXTREME, TOTAL, ELEMENT, LINEAR, ARG),
+    OP(ARGMAX,     "argmax",     VALUE, EXTREME, EXTREME, TOTAL, ELEMENT, LINEAR, ARG | DESCENDING),
+    OP(ARGMIN_ABS, "argmin_abs", ABS,   EXTREME, EXTREME, TOTAL, ELEMENT, LINEAR, ARG),
+    OP(ARGMAX_ABS, "argmax_abs", ABS,   EXTREME, EXTREME, TOTAL, ELEMENT, LINEAR, ARG | DESCENDING),
+
+    OP(DOT,               "dot",               PRODUCT,          SUM_REAL, SUM_INT, TOTAL,   TOTAL, QUADRATIC, 0),
+    OP(MANHATTAN,         "manhattan",         DISTANCE,         SUM_REAL, SUM_INT, TOTAL,   TOTAL, LINEAR,    ONE_SCALE),
+    OP(EUCLIDEAN,         "euclidean",         SQUARED_DISTANCE, SUM_REAL, SUM_INT, ROOT,    REAL,  LINEAR,    ONE_SCALE),
+    OP(COSINE_SIMILARITY, "cosine_similarity", COSINE,           SUMS,     SUMS,    COSINE,  REAL,  INVARIANT, REFUSES_INIT),
+    OP(COSINE_DISTANCE,   "cosine_distance",   COSINE,           SUMS,     SUMS,    COSINE_DISTANCE, REAL, INVARIANT, REFUSES_INIT),
+    OP(JACCARD,           "jaccard",           JACCARD,          SUMS,     SUMS,    JACCARD, REAL,  INVARIANT, ONE_SCALE | REFUSES_INIT),
+    OP(HAMMING,           "hamming",           DIFFERS,          MATCHES,  MATCHES, MEAN,    REAL,  INVARIANT, ONE_SCALE | REFUSES_INIT),
+    OP(ALL_CLOSE,         "all_close",         DIFFERS,          MATCHES,  MATCHES, NONE,    BOOL,  INVARIANT, ONE_SCALE | STOPS),
 };
 /* clang-format on */
 
@@ -66,17 +68,22 @@ const char *nadir_op_name(enum nadir_op op) {
 }
 
 enum nadir_type nadir_impl_result_type(enum result_kind kind, enum map map,
-                                       const struct nadir_tensor *x) {
+                                       const struct nadir_reduction *request) {
+    const enum nadir_type type = request->x.type;
+    const bool binary = map_is_binary(map);
     if (kind == RESULT_COUNT || kind == RESULT_BOOL)
         return kind == RESULT_COUNT ? NADIR_I64 : NADIR_BOOL;
-    if (type_is_float(x->type))
-        return x->type;
-    if (x->quantisation.scale != 0)
+    if (type_is_float(type))
+        return type;
+    if (request->x.quantisation.scale != 0 || request->x_channels.scales ||
+        (binary && (request->y.quantisation.scale != 0 || request->y_channels.scales)))
         return NADIR_F32;
     if (kind == RESULT_REAL)
         return NADIR_F64;
     const bool absolute = map == MAP_ABS || map == MAP_DISTANCE;
     if (kind == RESULT_ELEMENT) /* each unsigned type follows its signed one */
-        return x->type + (absolute && type_is_signed(x->type));
-    return !absolute && (type_is_signed(x->type) || x->type == NADIR_BOOL) ? NADIR_I64 : NADIR_U64;
+        return type + (absolute && type_is_signed(type));
+    const bool is_signed =
+        type_is_signed(type) || type == NADIR_BOOL || (binary && type_is_signed(request->y.type));
+    return !absolute && is_signed ? NADIR_I64 : NADIR_U64;
 }

@@ -6,32 +6,41 @@
 
 /* The default type of a result. */
 enum result_kind {
-    RESULT_TOTAL,   /* a float's own type, or 64 bits for integers */
+    RESULT_TOTAL,   /* a float's own type, or 64 bits for integers, which wrap */
     RESULT_REAL,    /* a float's own type, or NADIR_F64 */
     RESULT_ELEMENT, /* the input's; unsigned for the absolute value of an integer */
     RESULT_COUNT,
     RESULT_BOOL,
 };
 
+/* What multiplying the inputs by their scales does to the result. */
+enum scaling {
+    UNKNOWN,   /* nothing simple, so each element must be dequantised */
+    INVARIANT, /* nothing */
+    LINEAR,    /* multiplies it by the scale */
+    QUADRATIC, /* by the square, or by both inputs' scales */
+    COMPOUND,  /* by the scale for each element */
+};
+
 enum trait {
     DESCENDING = 1,
     INDEXED = 2,
     NEEDS_ELEMENTS = 4, /* has no result for an empty input, unless there is an init */
-    NO_INIT = 8,
+    REFUSES_INIT = 8,
     FLOOR_ZERO = 16, /* starts from 0 */
     MATCH_ZERO = 32, /* in place of the caller's condition */
     MATCH_NONZERO = 64,
-    LINEAR = 128,    /* scaling the input scales the result alike */
-    QUADRATIC = 256, /* scales it by the square, or by both inputs' scales */
+    STOPS = 128,     /* at the first match */
+    ONE_SCALE = 256, /* its scaling holds only if all the elements share a scale */
 };
 
 struct operation {
     const char *name;
     enum map map;
-    enum combiner for_reals;
-    enum combiner for_integers; /* one that holds doubles has them converted */
+    enum combiner for_reals, for_integers;
     enum finish finish;
     enum result_kind result;
+    enum scaling scaling;
     unsigned traits;
 };
 
@@ -39,6 +48,6 @@ struct operation {
 const struct operation *nadir_impl_operation(enum nadir_op op);
 
 enum nadir_type nadir_impl_result_type(enum result_kind kind, enum map map,
-                                       const struct nadir_tensor *x);
+                                       const struct nadir_reduction *request);
 
 #endif

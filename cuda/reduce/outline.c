@@ -19,8 +19,7 @@ static enum nadir_status check_tensor(const struct nadir_tensor *tensor) {
 
 static enum nadir_status check_second_input(const struct nadir_tensor *x,
                                             const struct nadir_tensor *y) {
-    if (y->type != x->type || y->rank != x->rank ||
-        (y->quantisation.scale != 0) != (x->quantisation.scale != 0))
+    if ((y->type != x->type && !(is_byte(x->type) && is_byte(y->type))) || y->rank != x->rank)
         return NADIR_ERROR_MISMATCH;
     TRY(check_tensor(y));
     for (int axis = 0; axis < x->rank; axis++)
@@ -60,7 +59,7 @@ enum nadir_status nadir_impl_outline(const struct nadir_reduction *request,
     TRY(check_tensor(x));
     if (map_is_binary(operation->map))
         TRY(check_second_input(x, &request->y));
-    else if (request->y.data)
+    else if (request->y.data || request->y_channels.scales)
         return NADIR_ERROR_MISMATCH;
     TRY(find_reduced_axes(request, &outline->reduced_axes));
     outline->in_pieces = request->group_size || request->offsets || request->segment_count;
@@ -68,7 +67,7 @@ enum nadir_status nadir_impl_outline(const struct nadir_reduction *request,
         return NADIR_ERROR_SEGMENTS;
 
     struct nadir_result_shape *result = &outline->result;
-    result->type = nadir_impl_result_type(operation->result, operation->map, x);
+    result->type = nadir_impl_result_type(operation->result, operation->map, request);
     result->rank = 0;
     outline->count = outline->outputs = 1;
     for (int axis = 0; axis < x->rank; axis++) {

@@ -6,18 +6,15 @@
 #define NADIR_REDUCE_PLAN_H
 
 #include "../nadir_reduce.h"
+#include "scaled.h"
 
-#ifdef __CUDACC__
-#define INLINE static __device__ __forceinline__
-#define OUTLINED static __device__ __noinline__
-#define CONSTANT_FN static __host__ __device__ constexpr
-#define ROLLED _Pragma("unroll 1")
-#else
-#define INLINE static inline __attribute__((always_inline, unused))
-#define OUTLINED static __attribute__((noinline, unused))
-#define CONSTANT_FN INLINE
-#define ROLLED
-#endif
+/* Returns from the calling function unless `call` succeeds. */
+#define TRY(call)                                    \
+    do {                                             \
+        const enum nadir_status try_status = (call); \
+        if (try_status != NADIR_OK)                  \
+            return try_status;                       \
+    } while (0)
 
 /* The float summation tree, which fixes every bit of a sum. The terms are cut into leaves of LEAF,
  * and a leaf into rows of LEAF_ROW. Its rows are added in neighbouring pairs, level by level, and
@@ -28,24 +25,35 @@
  * threads and blocks can divide the leaves at any power of two. */
 enum { LEAF = 1024, LEAF_ROW = 32 };
 
-/* What the words of a state hold. */
-#define EACH_COMBINER(X)                                                  \
-    X(SUM_F32)      /* a float */                                         \
-    X(SUM_F64)      /* a double */                                        \
-    X(SUM_U64)      /* an integer, modulo 2^64 */                         \
-    X(SUM_EXACT)    /* 192 bits of two's complement, low word first */    \
-    X(SUMS)         /* three doubles */                                   \
-    X(PRODUCT_REAL) /* a double */                                        \
-    X(PRODUCT_INT)  /* magnitude modulo 2^64, whether it is more, sign */ \
-    X(LEAST)        /* rank, index, value */                              \
-    X(SPAN_REAL)    /* minimum, maximum, sum, count */                    \
-    X(SPAN_INT)     /* ranks of the minimum and maximum, 128-bit sum */   \
-    X(MOMENTS)      /* count, mean, sum of squared deviations */          \
-    X(LOG_SUM)      /* maximum m, sum of exp(x - m) */                    \
-    X(POWER_SUM)    /* maximum m, sum of (x / m)^p */
+/* Each with its number of words, and what they hold. A scaled number takes two. */
+#define EACH_COMBINER(X)                                                                    \
+    X(SUM_INT, 3)   /* 192 bits of two's complement, low word first */                      \
+    X(SUM_REAL, 3)  /* a scaled sum, and how many NaNs were skipped */                      \
+    X(SUM_F32, 3)   /* the same, rounded to a float's 24 bits at each step of the tree */   \
+    X(SUMS, 6)      /* three scaled sums */                                                 \
+    X(PRODUCT, 3)   /* a scaled product, and the integers' product modulo 2^64 */           \
+    X(EXTREME, 2)   /* an element and its index, which is NO_INDEX if there is none */      \
+    X(MATCHES, 2)   /* a count or a match_mark, and how many NaNs were skipped */           \
+    X(SPAN_INT, 5)  /* as SUM_INT, then the least and the greatest element */               \
+    X(SPAN_REAL, 5) /* as SUM_REAL, then the same two */                                    \
+    X(MOMENTS, 6)   /* count, origin, scaled mean less origin, scaled squared deviations */ \
+    X(LOG_SUM, 2)   /* the maximum m, and 1 less than the sum of exp(x - m), or of |x / m|^p */
 
-#define LIST_COMBINER(name) name,
-enum combiner { EACH_COMBINER(LIST_COMBINER) COMBINER_COUNT };
+#define LIST_COMBINER(name, words) name,
+enum combiner { EACH_COMBINER(LIST_COMBINER) };
+
+enum { STATE_WORDS = 6 };
+
+/* What is known of some of a result's elements. */
+struct state {
+    uint64_t word[STATE_WORDS];
+};
+
+/* Where things are in a state. */
+enum { SKIPPED_WORD = 2, LEAST_WORD = 3, GREATEST_WORD = 4, WRAPPED_WORD = 2 };
+enum { COUNT_WORD, ORIGIN_WORD, OFFSET_WORD, DEVIATIONS_WORD = OFFSET_WORD + 2 };
+
+#define NO_INDEX UINT64_MAX
 
 enum map {
     MAP_VALUE,
@@ -55,19 +63,19 @@ enum map {
     MAP_SQUARE_ENTROPY,
     MAP_LOG_ENERGY,
     MAP_MATCH,
-    MAP_LAST_MATCH,
     MAP_PRODUCT, /* from here on, of two inputs */
     MAP_DISTANCE,
     MAP_SQUARED_DISTANCE,
     MAP_DIFFERS,
-    MAP_COSINE,
-    MAP_JACCARD,
+    MAP_COSINE,  /* xy, xx and yy */
+    MAP_JACCARD, /* the distance, the greater and the lesser */
 };
 
 enum finish {
     FINISH_TOTAL,
     FINISH_MEAN,
     FINISH_ROOT,
+    FINISH_LOG_ENERGY, /* of a product */
     FINISH_ANY,
     FINISH_NONE,
     FINISH_COSINE,
@@ -75,92 +83,109 @@ enum finish {
     FINISH_JACCARD,
 };
 
-/* The cases that have wide-load kernels on both back ends. The rest share one converting kernel for
- * each combiner. */
-#define EACH_WIDE_FLOAT_SUM(X)   \
-    X(F32, MAP_VALUE, SUM_F32)   \
-    X(F32, MAP_PRODUCT, SUM_F32) \
-    X(F32, MAP_SQUARE, SUM_F32)  \
-    X(F32, MAP_VALUE, SUM_F64)   \
-    X(F32, MAP_SQUARE, SUM_F64)  \
-    X(F64, MAP_VALUE, SUM_F64)   \
-    X(F64, MAP_PRODUCT, SUM_F64) \
-    X(F64, MAP_SQUARE, SUM_F64)  \
-    X(F16, MAP_VALUE, SUM_F32)   \
-    X(F16, MAP_PRODUCT, SUM_F32) \
-    X(BF16, MAP_VALUE, SUM_F32)  \
-    X(BF16, MAP_PRODUCT, SUM_F32)
-#define EACH_WIDE_CASE(X)       \
-    EACH_WIDE_FLOAT_SUM(X)      \
-    X(F32, MAP_VALUE, LEAST)    \
-    X(F32, MAP_VALUE, MOMENTS)  \
-    X(F64, MAP_VALUE, LEAST)    \
-    X(F64, MAP_VALUE, MOMENTS)  \
-    X(I8, MAP_VALUE, SUM_U64)   \
-    X(I8, MAP_PRODUCT, SUM_U64) \
-    X(U8, MAP_VALUE, SUM_U64)   \
-    X(U8, MAP_PRODUCT, SUM_U64) \
-    X(I32, MAP_VALUE, SUM_U64)  \
-    X(I32, MAP_VALUE, LEAST)    \
-    X(I64, MAP_VALUE, SUM_U64)
-
-/* Kernels are numbered by combiner, and then by wide case. */
-#define LIST_WIDE_CASE(type, map, combiner) WIDE_##type##_##map##_##combiner,
-enum { BEFORE_WIDE_CASES = COMBINER_COUNT - 1, EACH_WIDE_CASE(LIST_WIDE_CASE) KERNEL_COUNT };
-
-struct state {
-    uint64_t word[4];
+/* Whatever moves along the axes. No operation has two of the outputs that share a place. */
+enum operand {
+    IN_X,
+    IN_Y,
+    X_CHANNEL,
+    Y_CHANNEL,
+    OUT_VALUE,
+    OUT_INDEX,
+    OUT_MIN = OUT_INDEX,
+    OUT_MEAN = OUT_INDEX,
+    OUT_MAX,
+    OPERAND_COUNT,
 };
 
-/* A minimum is never wanted together with an index, so they share a slot. */
-enum operand { IN_X, IN_Y, OUT_VALUE, OUT_INDEX, OUT_MIN = OUT_INDEX, OUT_MAX, OPERAND_COUNT };
+enum { INPUT_OPERANDS = OUT_VALUE, OUTPUT_COUNT = OPERAND_COUNT - OUT_VALUE };
 
-struct operand_format {
-    char *data;
-    double factor; /* applied after an input's zero point, and before an output's */
+struct input {
+    const char *data;
+    const float *scales;        /* for each channel, or NULL */
+    const int32_t *zero_points; /* likewise */
+    double scale;               /* 1 for a plain number */
     int16_t zero_point;
     uint8_t type;
-    bool scaled; /* whether factor and zero point apply */
+};
+
+struct output {
+    char *data;           /* NULL: not wanted */
+    struct scaled factor; /* the inputs' scales over the output's */
+    int16_t zero_point;
+    uint8_t type;
+    uint8_t channel_factors; /* how many inputs' scales for the channel also multiply it */
+    bool whole;              /* a plain integer */
+    bool rescaled;           /* by either kind of factor */
 };
 
 struct axis {
     int64_t extent;
-    int64_t stride[OPERAND_COUNT]; /* in bytes */
+    int64_t stride[OPERAND_COUNT]; /* in bytes, or in channels */
 };
+
+enum init_kind { NO_INIT, WHOLE_INIT, REAL_INIT };
 
 /* Its axes are the reduced ones and then the kept ones, each innermost first, and at least one of
- * each. Where the reduced axis is cut into pieces, the first kept axis counts them. */
+ * each. */
 struct plan {
-    uint8_t combiner, map, finish, rounding;
+    uint8_t combiner, map, finish, rounding, init_kind;
     uint8_t reduced_rank, rank;
-    bool integer;      /* elements are taken as 64-bit integers, not as doubles */
-    bool is_signed;    /* those integers are */
-    bool signed_total; /* and so is what they map to */
-    bool descending;   /* LEAST ranks the greatest first */
-    bool indexed;      /* so -0 and +0 tie */
+    uint8_t segment_axis; /* the kept axis that counts segments, or 0 */
+    bool integer;         /* the elements are whole: stored integers less their zero point */
+    bool dequantises;     /* the elements are stored integers with their scales applied */
+    bool is_signed;       /* whole elements are */
+    bool signed_total;    /* and so is what they map to */
+    bool single;          /* float32 is precise enough for the terms and their sums */
+    bool narrow_result;   /* no output holds more than a float32 does */
+    bool descending;      /* the greatest element is wanted, or the last match */
+    bool indexed;
+    bool stops;      /* the first match decides the result */
+    bool floor_zero; /* no elements give 0 */
+    bool wraps;      /* an integer result is wanted only modulo its type */
+    bool skip_nan;
     bool match_abs, match_outside;
-    bool skip_nan, saturate, has_init;
-    bool bare_sum;   /* the total of a float sum is the result, type and all */
     int64_t count;   /* elements along the reduced axes */
     int64_t outputs; /* results */
-    int64_t group_size;
     const int64_t *offsets;
-    struct operand_format operand[OPERAND_COUNT];
-    uint64_t match_low, match_high; /* inclusive: doubles, or the ranks of integers */
-    uint64_t tolerance;             /* a double or an integer */
-    double parameter;               /* p or ddof */
-    struct state init;
+    const struct axis *far_axes; /* on a GPU: all the axes, if there are more than NEAR_AXES */
+    struct input in[2];
+    struct output out[OUTPUT_COUNT];
+    int64_t origin[OPERAND_COUNT]; /* the offsets at which every axis is at 0 */
+
+    /* Inclusive. For whole elements they are integers as stored; otherwise, doubles. */
+    uint64_t match_low, match_high;
+    float match_low_f32, match_high_f32; /* rounded inward */
+    uint64_t tolerance;                  /* an integer or a double, likewise */
+    double parameter;                    /* p or ddof */
+    uint64_t whole_init;
+    struct scaled real_init; /* in the units of the total */
+    struct scaled unit;      /* the scale that a product's elements leave out */
 };
 
-enum { MAX_AXES = NADIR_MAX_RANK + 2 };
+/* A kernel's arguments hold only NEAR_AXES, as small ones launch faster. */
+enum { MAX_AXES = NADIR_MAX_RANK + 2, NEAR_AXES = 4 };
+
+/* The addresses of the bytes that an array spans. It is empty if `end` is not above `first`. */
+struct bounds {
+    uintptr_t first, end;
+};
+
+/* The operands, with scales in the channels' places, and then the other arrays. */
+enum { X_ZERO_POINTS = OPERAND_COUNT, Y_ZERO_POINTS, OFFSETS, ARRAY_COUNT };
 
 struct task {
     struct plan plan;
     struct axis axes[MAX_AXES];
-    unsigned kernel;
-    bool across; /* neighbours in memory belong to different results, as in a column sum */
-    int64_t lowest[OPERAND_COUNT], highest[OPERAND_COUNT]; /* offsets of the bytes touched */
+    bool across;   /* neighbours in memory belong to different results, as in a column sum */
+    bool overlaps; /* an output does: refused, unless an array is not even all in reach */
+    struct bounds bounds[ARRAY_COUNT];
+    void *stream;
 };
+
+CONSTANT_FN int state_words(int combiner) {
+#define COUNT_WORDS(name, words) combiner == (name) ? (words):
+    return EACH_COMBINER(COUNT_WORDS) 0;
+}
 
 CONSTANT_FN int type_bytes(int type) {
     return type <= NADIR_U8                                               ? 1
@@ -177,18 +202,48 @@ CONSTANT_FN bool type_is_signed(int type) {
 
 CONSTANT_FN bool map_is_binary(int map) { return map >= MAP_PRODUCT; }
 
-CONSTANT_FN bool is_float_sum(int combiner) { return combiner == SUM_F32 || combiner == SUM_F64; }
+CONSTANT_FN bool map_takes_log(int map) { return map >= MAP_ENTROPY && map <= MAP_LOG_ENERGY; }
 
-CONSTANT_FN int64_t divide_up(int64_t a, int64_t b) { return a / b + (a % b != 0); }
+/* Whether terms can underflow although the elements have not. */
+CONSTANT_FN bool map_multiplies(int map) {
+    return map == MAP_SQUARE || map == MAP_PRODUCT || map == MAP_SQUARED_DISTANCE ||
+           map == MAP_COSINE || map == MAP_ENTROPY || map == MAP_SQUARE_ENTROPY;
+}
 
-CONSTANT_FN int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
+INLINE const struct output *output_of(const struct plan *plan, int operand) {
+    return &plan->out[operand - OUT_VALUE];
+}
 
-CONSTANT_FN int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
+INLINE struct axis axis_at(const struct plan *plan, const struct axis *axes, int number) {
+#ifdef __CUDACC__
+    if (number >= NEAR_AXES)
+        return plan->far_axes[number];
+#endif
+    (void)plan;
+    return axes[number];
+}
+
+/* A GPU has no such instruction. Its library routine is a call, around which registers spill. */
+INLINE int64_t long_quotient(int64_t whole, int64_t divisor) {
+#ifdef __CUDACC__
+    int64_t quotient = 0;
+    LANES_ROLLED
+    for (int bit = __clzll(divisor) - __clzll(whole); bit >= 0; bit--) {
+        const bool fits = whole >= divisor << bit;
+        whole -= fits ? divisor << bit : 0;
+        quotient = 2 * quotient + fits;
+    }
+    return quotient;
+#else
+    return whole / divisor;
+#endif
+}
 
 /* Divides `*position` by `extent` and gives the remainder; 32 bits are several times faster. */
 INLINE int64_t take_digit(int64_t *position, int64_t extent) {
     const int64_t whole = *position;
-    *position = (whole | extent) >> 32 ? whole / extent : (uint32_t)whole / (uint32_t)extent;
+    *position =
+        (whole | extent) >> 32 ? long_quotient(whole, extent) : (uint32_t)whole / (uint32_t)extent;
     return whole - *position * extent;
 }
 
@@ -198,53 +253,45 @@ struct place {
     int64_t count;
 };
 
+INLINE void move_place(struct place *place, const struct axis *axis, int64_t steps) {
+    LANES_UNROLL
+    for (int operand = 0; operand < OPERAND_COUNT; operand++)
+        place->offset[operand] += steps * axis->stride[operand];
+}
+
+/* Results are numbered with the first kept axis fastest. */
 INLINE struct place locate_output(const struct plan *plan, const struct axis *axes,
                                   int64_t output) {
-    struct place place = {{0}, plan->count};
-    int64_t piece = 0;
-    ROLLED
-    for (int axis = plan->reduced_rank; axis < plan->rank; axis++) {
-        const int64_t at = axis + 1 < plan->rank ? take_digit(&output, axes[axis].extent) : output;
-        piece = axis == plan->reduced_rank ? at : piece;
-        for (int operand = 0; operand < OPERAND_COUNT; operand++)
-            place.offset[operand] += at * axes[axis].stride[operand];
+    struct place place;
+    LANES_UNROLL
+    for (int operand = 0; operand < OPERAND_COUNT; operand++)
+        place.offset[operand] = plan->origin[operand];
+    place.count = plan->count;
+    int64_t segment = 0;
+    LANES_ROLLED
+    for (int number = plan->reduced_rank; number < plan->rank; number++) {
+        const struct axis axis = axis_at(plan, axes, number);
+        const int64_t at = number + 1 < plan->rank ? take_digit(&output, axis.extent) : output;
+        segment = number == plan->segment_axis ? at : segment;
+        move_place(&place, &axis, at);
     }
-    int64_t first = 0;
-    if (plan->offsets) { /* clamped, because the host cannot check offsets that are on a GPU */
-        first = larger(0, smaller(plan->offsets[piece], plan->count));
-        place.count = larger(first, smaller(plan->offsets[piece + 1], plan->count)) - first;
-    } else if (plan->group_size) {
-        first = piece * plan->group_size;
-        place.count = smaller(plan->group_size, plan->count - first);
+    if (plan->offsets) {
+        move_place(&place, axes, plan->offsets[segment]);
+        place.count = plan->offsets[segment + 1] - plan->offsets[segment];
     }
-    place.offset[IN_X] += first * axes[0].stride[IN_X];
-    place.offset[IN_Y] += first * axes[0].stride[IN_Y];
     return place;
 }
 
-struct inputs {
-    const char *x, *y;
-};
-
-INLINE struct inputs step_inputs(struct inputs in, const struct axis *axis, int64_t steps) {
-    in.x += steps * axis->stride[IN_X];
-    in.y += steps * axis->stride[IN_Y];
-    return in;
-}
-
-INLINE struct inputs inputs_at(const struct plan *plan, const struct place *place) {
-    const struct inputs in = {plan->operand[IN_X].data + place->offset[IN_X],
-                              plan->operand[IN_Y].data + place->offset[IN_Y]};
-    return in;
-}
-
-INLINE struct inputs locate_element(const struct plan *plan, const struct axis *axes,
-                                    struct inputs in, int64_t index) {
-    const int last = plan->reduced_rank - 1;
-    ROLLED
-    for (int axis = 0; axis < last; axis++)
-        in = step_inputs(in, &axes[axis], take_digit(&index, axes[axis].extent));
-    return step_inputs(in, &axes[last], index);
+/* The place of a result's element. */
+INLINE struct place locate_element(const struct plan *plan, const struct axis *axes,
+                                   struct place place, int64_t index) {
+    LANES_ROLLED
+    for (int number = 0; number < plan->reduced_rank; number++) {
+        const struct axis axis = axis_at(plan, axes, number);
+        move_place(&place, &axis,
+                   number + 1 < plan->reduced_rank ? take_digit(&index, axis.extent) : index);
+    }
+    return place;
 }
 
 #endif

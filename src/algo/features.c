@@ -1,9 +1,9 @@
 #include "src/algo/features.h"
 
-#include "compat/cpu.h"
+#include "cuda/cpu_features.h"
 
 bool cpu_has(uint32_t features) {
-    const struct cpu_features cpu = cpu_detect_features();
+    const struct nadir_cpu_features cpu = nadir_detect_cpu_features();
     const uint32_t present = (cpu.sse2 ? NADIR_CPU_SSE2 : 0) | (cpu.avx2 ? NADIR_CPU_AVX2 : 0) |
                              (cpu.avx512 ? NADIR_CPU_AVX512 : 0) | (cpu.vnni ? NADIR_CPU_VNNI : 0) |
                              (cpu.sha_ni ? NADIR_CPU_SHA_NI : 0) | (cpu.neon ? NADIR_CPU_NEON : 0) |

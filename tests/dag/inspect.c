@@ -13,7 +13,7 @@
 
 #include "algos/dag/cache.h"
 #include "algos/dag/program_ptx.h"
-#include "cuda/search.h"
+#include "cuda/nadir_search.h"
 #include "src/algo/algo.h"
 #include "src/base/hex.h"
 

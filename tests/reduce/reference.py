@@ -2,15 +2,9 @@
 
 import numpy as np
 
-COMPARISONS = {
-    "LESS": np.less,
-    "LESS_EQUAL": np.less_equal,
-    "GREATER": np.greater,
-    "GREATER_EQUAL": np.greater_equal,
-}
-CONDITIONS = ["IF_EQUAL", "IF_NOT_EQUAL", "IF_INF", "IF_NAN"] + [
-    prefix + name for prefix in ("IF_", "IF_ABS_") for name in COMPARISONS
-]
+COMPARISONS = ("less", "less_equal", "greater", "greater_equal")
+CONDITIONS = ["equal", "not_equal", "inf", "nan"]
+CONDITIONS += [prefix + name for prefix in ("", "abs_") for name in COMPARISONS]
 BINARY = {"dot", "manhattan", "euclidean", "cosine_similarity", "cosine_distance", "jaccard"}
 BINARY |= {"hamming", "all_close"}
 TOTALS = {"sum", "product", "sum_squares", "sum_abs", "dot", "manhattan"}
@@ -43,13 +37,13 @@ def result_type(op, dtype, quantised):
     return "float64"
 
 
-def matching(x, condition="IF_EQUAL", comparand=0, tolerance=0, **_):
-    if condition in ("IF_INF", "IF_NAN"):
-        return (np.isinf if condition == "IF_INF" else np.isnan)(x.astype(np.float64))
-    if condition in ("IF_EQUAL", "IF_NOT_EQUAL"):
-        return close(x, comparand, tolerance) == (condition == "IF_EQUAL")
-    name = condition.removeprefix("IF_")
-    return COMPARISONS[name.removeprefix("ABS_")](abs(x) if "ABS" in name else x, comparand)
+def matching(x, condition="equal", comparand=0, tolerance=0, **_):
+    if condition in ("inf", "nan"):
+        return (np.isinf if condition == "inf" else np.isnan)(x.astype(np.float64))
+    if condition in ("equal", "not_equal"):
+        return close(x, comparand, tolerance) == (condition == "equal")
+    compare = getattr(np, condition.removeprefix("abs_"))
+    return compare(abs(x) if "abs" in condition else x, comparand)
 
 
 def close(x, y, tolerance):
@@ -62,6 +56,12 @@ def x_log_x(x):
 
 def ratio(total, count):
     return total / count if count else np.full(total.shape, np.nan)
+
+
+def product(x):
+    """NumPy's is NaN if it has overflowed before it meets a 0."""
+    vanishes = (x == 0).any(1) & (abs(x) < np.inf).all(1)
+    return np.where(vanishes, 0, x.prod(1))
 
 
 def p_norm(x, p, init):
@@ -87,7 +87,7 @@ def find(op, x, fields):
 
 
 def evaluate(op, x, y, fields):
-    init, count = fields.get("init"), x.shape[1]
+    init, count = fields.get("initial"), x.shape[1]
     if op in EXTREMES | ARGS:
         return extreme(op, x, init)
     if op in MATCHES:
@@ -106,7 +106,7 @@ def evaluate(op, x, y, fields):
 
     formulas = {
         "sum": lambda: x.sum(1) + zero,
-        "product": lambda: x.prod(1) * one,
+        "product": lambda: product(np.insert(x, 0, one, 1)),
         "mean": lambda: ratio(x.sum(1) + zero, count),
         "sum_squares": lambda: (x * x).sum(1) + zero,
         "sum_abs": lambda: abs(x).sum(1) + zero,

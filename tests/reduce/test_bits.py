@@ -4,8 +4,8 @@ import itertools
 import unittest
 
 import numpy as np
-from backends import BACKEND, ON_GPU, Cpu, reduce
-from binding import library
+from backends import BACKEND, ISAS, ON_GPU, Cpu, abi, reduce
+from reference import BINARY
 
 COUNTS = (1, 2, 3, 7, 16, 29, 33, 64, 100, 700, 1023, 1024, 1025, 5000, 8192, 9217, 70001, 300_000)
 TYPES = ("float16", "bfloat16", "float32", "float64")
@@ -32,11 +32,6 @@ def tree_sum(terms):
     return sums[0]
 
 
-def cpus():
-    isas = [bit for bit in (1, 2, 4) if library.nadir_usable_isas() & bit]
-    return [Cpu(threads, isa) for isa in isas for threads in (1, 2, 7)]
-
-
 def shifted(array, elements):
     """The same values at another address."""
     copy = np.empty(array.size + elements, array.dtype)[elements:].reshape(array.shape)
@@ -45,21 +40,24 @@ def shifted(array, elements):
 
 
 class Bits(unittest.TestCase):
-    def check_tree(self, backends, x, y):
+    def check_tree(self, x, y):
         wide = "float64" if x.dtype == "float64" else "float32"
         expected = tree_sum(x.astype(wide)), tree_sum(x.astype(wide) * y.astype(wide))
-        for backend in backends:
-            got = reduce(backend, "sum", x, dtype=wide), reduce(backend, "dot", x, y, dtype=wide)
-            self.assertEqual(tuple(outputs["value"] for outputs in got), expected)
+        got = reduce(BACKEND, "sum", x, dtype=wide), reduce(BACKEND, "dot", x, y, dtype=wide)
+        self.assertEqual(tuple(outputs["value"] for outputs in got), expected)
 
     def test_sums_and_dots_follow_the_tree(self):
-        backends = [BACKEND] if ON_GPU else cpus()
         for dtype, count in itertools.product(TYPES, COUNTS):
             with self.subTest(dtype=dtype, count=count):
                 x, y = noise(1, 2 * count, dtype), noise(2, 2 * count, dtype)
-                self.check_tree(backends, x[:count], y[:count])
-                self.check_tree(backends, x[1 : count + 1], y[:count])
-                self.check_tree(backends, x[::2], y[1::2])
+                self.check_tree(x[:count], y[:count])
+                self.check_tree(x[1 : count + 1], y[:count])
+                self.check_tree(x[::2], y[1::2])
+
+    def test_the_tree_runs_on_past_the_ends_of_rows(self):
+        for shape in ((70, 37), (3, 2048), (5, 3001)):
+            x = noise(1, shape, "float32")[:, 1:]
+            self.assertEqual(reduce(BACKEND, "sum", x)["value"], tree_sum(x.ravel()))
 
     def test_the_tree_when_each_warp_has_many_leaves(self):
         count = 35_000_001
@@ -69,7 +67,7 @@ class Bits(unittest.TestCase):
     def test_long_rows_and_segments_follow_the_tree(self):
         for shape in ((40, 513), (9, 1500), (1030, 3100)):
             x = noise(3, shape, "float32")
-            got = reduce(BACKEND, "sum", x, axes=(1,))["value"]
+            got = reduce(BACKEND, "sum", x, axis=(1,))["value"]
             self.assertEqual(got.tolist(), [tree_sum(row) for row in x])
         x, offsets = noise(4, 30000, "float32"), [*range(0, 3000, 301), 30000]
         got = reduce(BACKEND, "sum", x, offsets=offsets)["value"]
@@ -85,22 +83,22 @@ class Bits(unittest.TestCase):
             for view in views:
                 with self.subTest(dtype=dtype, rows=rows, view=view):
                     a, b = x[view], y[view]
-                    sums = reduce(BACKEND, "sum", a, axes=(0,), dtype="float32")["value"]
+                    sums = reduce(BACKEND, "sum", a, axis=(0,), dtype="float32")["value"]
                     np.testing.assert_array_equal(sums, a.astype(int).sum(0))
-                    dots = reduce(BACKEND, "dot", a, b, axes=(0,), dtype="float32")["value"]
+                    dots = reduce(BACKEND, "dot", a, b, axis=(0,), dtype="float32")["value"]
                     np.testing.assert_array_equal(dots, (a.astype(int) * b.astype(int)).sum(0))
 
     def test_no_result_depends_on_threads_instruction_set_or_address(self):
-        backends = [BACKEND] * 2 if ON_GPU else cpus()
-        ops = ("sum", "mean", "variance", "norm2", "log_sum_exp", "min_max_mean")
-        layouts = (((150_001,), None), ((3, 40_001), (1,)), ((3001, 50), (0,)), ((263, 532), (0,)))
-        for op, dtype, (shape, axes) in itertools.product(ops, TYPES[2:], layouts):
+        many = BACKEND if ON_GPU else Cpu([(7, ISAS[0]), (2, ISAS[0]), (16, ISAS[-1])])
+        layouts = [((150_001,), None), ((3, 40_001), 1), ((3001, 50), 0), ((263, 532), 0)]
+        layouts += [((130, 3, 300), (0, 2)), ((150_001,), [0, 9, 9, 100, 140_000, 150_000])]
+        cases = list(itertools.product(abi.OPS[1:], TYPES[2:], layouts))
+        for op, dtype, (shape, axis) in cases[:: 7 if ON_GPU else 1]:
             with self.subTest(op=op, dtype=dtype, shape=shape):
-                x = noise(5, shape, dtype)
-                results = {
-                    reduce(backend, op, shifted(x, i), axes=axes, dtype="float64")[
-                        "value"
-                    ].tobytes()
-                    for i, backend in enumerate(backends)
-                }
-                self.assertEqual(len(results), 1)
+                x, y = abs(noise(5, shape, dtype)), noise(6, shape, dtype)
+                fields = {"offsets" if isinstance(axis, list) else "axis": axis, "p": 3}
+                results = [
+                    reduce(backend, op, shifted(x, i), y if op in BINARY else None, **fields)
+                    for i, backend in enumerate((BACKEND, many))
+                ]
+                self.assertEqual(*([a.tobytes() for a in got.values()] for got in results))

@@ -1,74 +1,17 @@
-"""Every operation, on every type, in every kind of layout, against NumPy.
+"""Every operation, on every type, in every kind of layout, against NumPy."""
 
-NADIR_TEST_SEED picks other data and parameters.
-"""
-
-import itertools
-import os
 import unittest
 import warnings
 
 import ml_dtypes
 import numpy as np
 import reference
-from backends import BACKEND, FILLER, filled, owner, reduce
-from binding import TYPE_NAMES, library
+from backends import BACKEND, FILLER, Quantised, abi, fill, filled, owner, reduce
+from layouts import LAYOUTS, SEED, cases, laid_out, pick, rows_of, strided
 from reference import is_float
 
-SEED = int(os.environ.get("NADIR_TEST_SEED", "1"))
-OPS = [
-    name.decode()
-    for name in itertools.takewhile(bool, map(library.nadir_op_name, itertools.count(1)))
-]
-TYPES = [*TYPE_NAMES[1:], "quantised int8", "quantised uint8"]
-
-
-def pick(rng, options):
-    return options[rng.integers(len(options))]
-
-
-def some_axes(rng, rank):
-    axes = rng.permutation(rank)[: rng.integers(1, rank + 1)]
-    return tuple(int(axis) - rank * int(rng.integers(2)) for axis in axes)
-
-
-def segments(rng):
-    count = pick(rng, [40, 700, 3000])
-    cuts = rng.integers(0, count // pick(rng, [1, 8]), pick(rng, [2, 9, 70]))
-    offsets = [*sorted(cuts.tolist()), count - int(rng.integers(2))]
-    return pick(rng, [(count,), (2, count)]), {"axes": (-1,), "offsets": offsets}
-
-
-def groups(rng):
-    shape, axis = pick(rng, [((1300,), 0), ((3, 301), 1), ((150, 3), 0)])
-    return shape, {"axes": (axis,), "group_size": pick(rng, [1, 7, 128, 2000])}
-
-
-def small_shape(rng):
-    return tuple(rng.integers(1, 7, rng.integers(1, 5)).tolist())
-
-
-def tensor(rng):
-    shape = small_shape(rng)
-    return shape, {"axes": some_axes(rng, len(shape)), "keep_dims": pick(rng, [False, True])}
-
-
-# Each gives a shape and the request's fields. The sizes straddle a vector, a warp, a leaf, a block
-# and the CPU's step.
-LAYOUTS = {
-    "flat": lambda rng: ((pick(rng, [1, 2, 31, 64, 1023, 1024, 2049, 8192, 17011]),), {}),
-    "rows": lambda rng: (pick(rng, [(70, 4), (9, 33), (5, 256), (2, 4100)]), {"axes": (1,)}),
-    "columns": lambda rng: (pick(rng, [(3, 300), (40, 33), (5000, 3), (530, 34)]), {"axes": (0,)}),
-    "columns of whole loads": lambda rng: (pick(rng, [(130, 8), (301, 40)]), {"axes": (0,)}),
-    "packed tensor": tensor,
-    "strided tensor": tensor,
-    "broadcast tensor": tensor,
-    "strided whole": lambda rng: (pick(rng, [(), (37, 41), (5, 6, 70)]), {}),
-    "no axes": lambda rng: (small_shape(rng), {"axes": ()}),
-    "empty": lambda rng: (pick(rng, [(3, 0), (0, 3), (2, 0, 2)]), {"axes": (1,)}),
-    "groups": groups,
-    "segments": segments,
-}
+OPS = abi.OPS[1:]
+TYPES = [*abi.TYPES[1:], "quantised int8", "quantised uint8"]
 
 
 def values(rng, op, dtype, count):
@@ -95,27 +38,6 @@ def values(rng, op, dtype, count):
     return data.astype(dtype)
 
 
-def strided(rng, shape, make):
-    """A view of `make(count)` with permuted axes, gaps, reversals and an odd start."""
-    order = rng.permutation(len(shape))
-    steps = [pick(rng, [1, 1, -1, 2, -2]) for _ in shape]
-    padded = [shape[axis] * abs(step) for axis, step in zip(order, steps, strict=True)]
-    whole = make(int(np.prod(padded)) + 1)[1:].reshape(padded)
-    return whole[(*(slice(None, None, step) for step in steps), ...)].transpose(np.argsort(order))
-
-
-def operand(rng, op, dtype, layout, shape):
-    def make(count):
-        return values(rng, op, dtype, count)
-
-    if layout.startswith("strided"):
-        return strided(rng, shape, make)
-    if layout.startswith("broadcast"):
-        return np.broadcast_to(strided(rng, [pick(rng, [1, n]) for n in shape], make), shape)
-    skip = pick(rng, [0, 0, 1])
-    return make(int(np.prod(shape)) + skip)[skip:].reshape(shape)
-
-
 def parameters(rng, op, dtype, quantised):
     fields = {
         "skip_nan": pick(rng, [False, False, True]),
@@ -127,19 +49,27 @@ def parameters(rng, op, dtype, quantised):
         "ddof": pick(rng, [0, 1, 2.5]),
     }
     if op not in reference.NO_INIT and rng.random() < 0.3:
-        fields["init"] = pick(rng, [0, 1] if dtype == "bool" else [0, 1, 3])
-    if quantised:
-        for name in ("x_scale", "y_scale"):
-            scale = 2**-7 if op == "product" else pick(rng, [0.125, 2.0])
-            fields[name] = (scale, pick(rng, [0, 5, 127]))
-    elif op in reference.TOTALS and not is_float(dtype) and rng.random() < 0.3:
+        fields["initial"] = pick(rng, [0, 1] if dtype == "bool" else [0, 1, 3])
+    if not quantised and op in reference.TOTALS and not is_float(dtype) and rng.random() < 0.3:
         fields["dtype"] = pick(rng, ["int8", "uint16", "int32", "int64", "uint64"])
     return fields
 
 
-def as_numbers(array, op, scale):
-    if scale:
-        return (array.astype(np.float64) - scale[1]) * scale[0]
+def quantise(rng, op, array):
+    if op == "product":
+        return Quantised(array, 1.0 if array.size > 64 else 2**-7, pick(rng, [0, 5, 127]))
+    if array.ndim and rng.random() < 0.3:
+        axis = int(rng.integers(-array.ndim, array.ndim))
+        scales = rng.choice([0.125, 0.5, 2], array.shape[axis])
+        return Quantised(array, scales, pick(rng, [0, rng.integers(0, 128, len(scales))]), axis)
+    return Quantised(array, pick(rng, [0.125, 2.0]), pick(rng, [0, 5, 127]))
+
+
+def as_numbers(array, op):
+    if isinstance(array, Quantised):
+        stored = np.swapaxes(array.array, array.axis, -1) if array.axis is not None else array.array
+        real = (stored.astype(np.float64) - array.zero_point) * array.scale
+        return np.swapaxes(real, array.axis, -1) if array.axis is not None else np.asarray(real)
     if is_float(array.dtype) or op not in reference.EXACT:
         return array.astype(np.float64)
     return (array.astype(np.uint8) if array.dtype == bool else array).astype(object)
@@ -147,32 +77,11 @@ def as_numbers(array, op, scale):
 
 def expect(op, x, y, fields):
     """The outputs in the result's shape, before they are given their types."""
-    axes = fields.get("axes")
-    axes = sorted(range(x.ndim) if axes is None else (axis % x.ndim for axis in axes))
-    kept = [axis for axis in range(x.ndim) if axis not in axes]
-    kept_shape = [x.shape[axis] for axis in kept]
-    count = int(np.prod([x.shape[axis] for axis in axes]))
-    x_rows, y_rows = (
-        array.transpose(kept + axes).reshape(int(np.prod(kept_shape)), count) for array in (x, y)
-    )
-    skips = fields["skip_nan"] and x.dtype != object and len(x_rows)
+    (x_rows, gather), (y_rows, _) = rows_of(x, fields), rows_of(y, fields)
+    skips = fields["skip_nan"] and x.dtype != object and len(x_rows[0])
     evaluate = reference.evaluate_without_nan if skips else reference.evaluate
-
-    cuts = fields.get("offsets")
-    if "group_size" in fields:
-        cuts = [*range(0, count, fields["group_size"]), count]
-    if not cuts:
-        shape = np.zeros(x.shape).sum(tuple(axes), keepdims=fields.get("keep_dims", False)).shape
-        return {k: v.reshape(shape) for k, v in evaluate(op, x_rows, y_rows, fields).items()}
-    pieces = [
-        evaluate(op, x_rows[:, a:b], y_rows[:, a:b], fields) for a, b in itertools.pairwise(cuts)
-    ]
-    return {
-        name: np.moveaxis(
-            np.array([p[name].astype(object).reshape(kept_shape) for p in pieces]), 0, axes[0]
-        )
-        for name in pieces[0]
-    }
+    pieces = [evaluate(op, *pair, fields) for pair in zip(x_rows, y_rows, strict=True)]
+    return {name: gather([piece[name] for piece in pieces]) for name in pieces[0]}
 
 
 def as_integers(expected, dtype, saturate):
@@ -201,17 +110,18 @@ class Property(unittest.TestCase):
         shape, fields = LAYOUTS[layout](rng)
         fields |= parameters(rng, op, dtype, quantised)
         if layout == "empty" and op in reference.EXTREMES:
-            fields["init"] = 1
+            fields["initial"] = 1
         elif layout == "empty" and op in reference.ARGS | {"min_max_mean"}:
             shape = (0, 3)
-        elif quantised and op == "product" and np.prod(shape) > 64:
-            fields["x_scale"] = (1.0, 0)
-        x = operand(rng, op, dtype, layout, shape)
-        y = operand(rng, op, dtype, layout, shape) if op in reference.BINARY else None
+        x, y = (laid_out(rng, layout, shape, lambda n: values(rng, op, dtype, n)) for _ in "xy")
+        y = y if op in reference.BINARY else None
         if op in ("all_close", "hamming") and rng.random() < 0.5:
             y = np.where(rng.random(shape) < 0.01, y, x)
         if op == "dot" and layout in ("rows", "columns") and rng.random() < 0.5:
             y = np.broadcast_to(y[:1] if layout == "rows" else y[:, :1], shape)
+
+        if quantised:
+            x, y = quantise(rng, op, x), y if y is None else quantise(rng, op, y)
 
         def scattered(shape, dtype):
             return strided(rng, shape, lambda count: filled(count, dtype))
@@ -221,8 +131,8 @@ class Property(unittest.TestCase):
 
         wanted_type = fields.get("dtype") or reference.result_type(op, dtype, quantised)
         self.assertEqual(got["value"].dtype.name, wanted_type)
-        x = as_numbers(x, op, fields.get("x_scale"))
-        y = x if y is None else as_numbers(y, op, fields.get("y_scale"))
+        x = as_numbers(x, op)
+        y = x if y is None else as_numbers(y, op)
         expected = expect(op, x, y, fields)
         for name, array in got.items():
             note = f"{name} of {shape} with {fields}"
@@ -239,13 +149,11 @@ class Property(unittest.TestCase):
             else:
                 wanted = as_integers(expected[name], array.dtype, fields["saturate"])
                 self.assertEqual(array.ravel().tolist(), wanted, note)
-            array[...] = filled((), array.dtype)
-            if array.dtype != bool:
-                self.assertTrue((owner(array).ravel().view(np.uint8) == FILLER).all(), note)
+            self.assertTrue((owner(fill(array)).ravel().view(np.uint8) == FILLER).all(), note)
 
     def test_against_numpy(self):
         self.assertGreaterEqual(len(OPS), 40)
         warnings.simplefilter("ignore", RuntimeWarning)
-        for number, case in enumerate(itertools.product(OPS, TYPES, LAYOUTS)):
+        for rng, case in cases(OPS, TYPES, LAYOUTS):
             with self.subTest(case=case, seed=SEED):
-                self.check_case(np.random.default_rng([SEED, number]), *case)
+                self.check_case(rng, *case)
