@@ -7,12 +7,9 @@ NumPy uses threads only in `dot`, through its BLAS.
 
 import argparse
 import ctypes as c
-import math
 import os
 import resource
 import statistics
-import sys
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -32,19 +29,15 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = str(OPTIONS
 os.environ["OPENBLAS_THREAD_TIMEOUT"] = (
     "20"  # 2^20 cycles, so that it spins through no other's turn
 )
-sys.path.insert(0, str(HERE.parents[1] / "tests/reduce"))
 
-import binding  # noqa: E402
 import numpy as np  # noqa: E402
-from binding import Array  # noqa: E402
+from nadir_reduce import Call, Reducer, abi  # noqa: E402
+from numpy_forms import Array  # noqa: E402
+from timing import race, repeat  # noqa: E402
 
 PEERS = c.CDLL(OPTIONS.peers)
-ROUNDS = 15
-ROUND_SECONDS = 0.004
-PAUSE_SECONDS = 0.008  # for the last contender's threads to stop spinning
-
-Call = Callable[[], object]
-Contender = Callable[[int], object]  # makes that many calls
+# The pause is for the last contender's threads to stop spinning.
+in_turns = partial(race, rounds=15, seconds=0.004, pause=0.008)
 
 
 @dataclass
@@ -53,8 +46,8 @@ class Case:
     op: str
     peer: str
     x: Array
-    numpy: Call
-    expected: Call
+    numpy: Callable[[], object]
+    expected: Callable[[], object]
     axis: int | None = None
 
 
@@ -79,43 +72,15 @@ def cases(x: Array, y: Array) -> Iterator[Case]:
             yield Case(f"{name}, {width_name}", "sum", name, matrix, numpy, expected, axis)
 
 
-def repeat(call: Call, calls: int) -> None:
-    for _ in range(calls):
-        call()
-
-
-def seconds_per_call(contender: Contender, calls: int) -> float:
-    start = time.perf_counter()
-    contender(calls)
-    return (time.perf_counter() - start) / calls
-
-
-def race(contenders: list[Contender]) -> list[float]:
-    best = [seconds_per_call(call, 1) for call in contenders]
-    for _ in range(ROUNDS):
-        for i, call in enumerate(contenders):
-            time.sleep(PAUSE_SECONDS)
-            calls = math.ceil(ROUND_SECONDS / best[i])
-            best[i] = min(best[i], *(seconds_per_call(call, calls) for _ in range(1 + (calls > 1))))
-    return best
-
-
 def address(array: Array) -> c.c_void_p:
     return c.c_void_p(array.ctypes.data)
 
 
-def run_case(reducer: c.c_void_p, case: Case, y: Array) -> list[float]:
-    request = binding.reduction(case.op, None if case.axis is None else (case.axis,))
-    request.x = binding.tensor(case.x, case.x.ctypes.data)
-    if case.op == "dot":
-        request.y = binding.tensor(y, y.ctypes.data)
-    dtype, shape = binding.describe(request)
-    out = np.zeros(shape, "int64" if case.op == "argmin" else dtype)
-    setattr(
-        request, "index" if case.op == "argmin" else "value", binding.output(out, out.ctypes.data)
-    )
-    binding.check(binding.library.nadir_reduce(reducer, c.byref(request)))
-    ours = partial(PEERS.repeat_nadir, binding.library.nadir_reduce, reducer, c.byref(request))
+def run_case(reducer: Reducer, case: Case, y: Array) -> list[float]:
+    call = Call(case.op, case.x, y if case.op == "dot" else None, axis=case.axis, reducer=reducer)
+    (out,) = call.run()
+    request = c.byref(call.request)
+    ours = partial(PEERS.repeat_nadir, abi.library.nadir_reduce, reducer.handle, request)
     expected = np.asarray(case.expected())
     np.testing.assert_allclose(out, expected, rtol=0 if case.op == "argmin" else 1e-5)
 
@@ -126,22 +91,19 @@ def run_case(reducer: c.c_void_p, case: Case, y: Array) -> list[float]:
         out[...] = 0
         thrust(1)
         np.testing.assert_allclose(out, expected, rtol=1e-3)
-    return race([ours, partial(repeat, case.numpy), thrust])
+    return in_turns([ours, partial(repeat, case.numpy), thrust])
 
 
-def report_bandwidth(reducer: c.c_void_p, x: Array) -> None:
-    out = np.empty((), x.dtype)
-    kind = binding.TYPE_NAMES.index(x.dtype.name)
-    arguments = (reducer, kind, address(x), c.c_int64(x.size), address(out))
-    ours: Call = partial(binding.library.nadir_sum, *arguments)
+def report_bandwidth(reducer: Reducer, x: Array) -> None:
+    ours = Call("sum", x, reducer=reducer).run
     words = c.c_int64(x.nbytes // 8)
-    readers: list[Call] = [
-        partial(PEERS.read_all, address(x), words, c.c_int64(n)) for n in (1, 2, 4)
-    ]
+    readers = [partial(PEERS.read_all, address(x), words, c.c_int64(n)) for n in (1, 2, 4)]
     peak_before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     ours()
     growth = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - peak_before
-    sum_time, *read_times = race([partial(repeat, call) for call in (ours, *readers)])
+    sum_time, *read_times = in_turns(
+        [partial(repeat, ours), *(partial(repeat, r) for r in readers)]
+    )
     print(
         f"{x.dtype.name} sum of {x.nbytes >> 20} MiB: {x.nbytes / sum_time / 1e9:.1f} GB/s,"
         f" {min(read_times) / sum_time:.0%} of the fastest plain read; {growth} KiB more memory"
@@ -149,7 +111,7 @@ def report_bandwidth(reducer: c.c_void_p, x: Array) -> None:
 
 
 def main() -> None:
-    reducer = binding.open_cpu(OPTIONS.threads)
+    reducer = Reducer(OPTIONS.threads)
     print(f"NumPy {np.__version__}, {OPTIONS.threads} thread(s). Times in microseconds.")
     ratios = []
     for dtype in OPTIONS.types:
@@ -165,7 +127,6 @@ def main() -> None:
                 columns = " ".join(f"{seconds * 1e6:10.2f}" for seconds in times)
                 print(f"{case.name:17} 2^{power} {columns} {ratios[-1]:6.2f}x", flush=True)
     print(f"lowest {min(ratios):.2f}x, geometric mean {statistics.geometric_mean(ratios):.2f}x")
-    binding.library.nadir_reducer_close(reducer)
 
 
 if __name__ == "__main__":
