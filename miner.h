@@ -25,6 +25,7 @@ enum {
     NADIR_MAX_HEADER_BYTES = 256,
     NADIR_MAX_EXTRA_BYTES = 64,
     NADIR_ERROR_BYTES = 256,
+    NADIR_NAME_BYTES = 64,
     NADIR_SLOTS = 2, /* batches that one engine may have in flight */
 };
 
@@ -100,6 +101,18 @@ struct nadir_session {
     bool lacks_memory;
 };
 
+/* One of an engine's ways to do one part of its work, such as a kernel for one stage of a chain.
+ * All give the same results. The host zeroes this and sets `size`. */
+struct nadir_candidate {
+    size_t size;
+    char name[NADIR_NAME_BYTES]; /* lower case, without commas or spaces; unique in the algorithm */
+    uint32_t part; /* candidates for one part are listed together, its default first */
+    /* Where not every header's hash needs the part: one that does, for all of its candidates.
+     * Default: the known answer's. */
+    bool has_header;
+    uint8_t header[NADIR_MAX_HEADER_BYTES];
+};
+
 /* One way to search: a CPU instruction set, or CUDA. Engines never print or exit. */
 struct nadir_engine {
     size_t size;
@@ -125,6 +138,17 @@ struct nadir_engine {
     /* May be NULL. Results have been wrong repeatedly: build again what may have been corrupted.
      * No batch is in flight. */
     void (*distrust)(struct nadir_session *session);
+
+    /* Both or neither, for a CUDA engine with a choice of kernels. The host checks and times them
+     * in one session, part by part, and remembers the fastest. The first needs no device, and
+     * returns false past the last candidate. */
+    bool (*list_candidate)(const struct nadir_engine *engine, uint32_t index,
+                           struct nadir_candidate *candidate);
+    /* Has that candidate do its part from now on, which may change the granule. No batch is in
+     * flight. With `alone`, batches are only timed until the next call, and may skip the other
+     * parts. If it does not fit the card, this sets `lacks_memory` and fails; the host then picks
+     * another for the part. */
+    bool (*use_candidate)(struct nadir_session *session, uint32_t index, bool alone);
 };
 
 /* An answer from outside the module, best a real block. Each device must find it before it mines.

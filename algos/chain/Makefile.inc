@@ -9,7 +9,7 @@ CHAIN_PARTS = program reference cpu_engine $(if $(NVCC),cuda_engine)
 noinst_LIBRARIES += libstage.a
 libstage_a_SOURCES = algos/chain/stage.c algos/chain/stage_lists.c
 if CUDA
-libstage_a_SOURCES += algos/chain/card.c algos/chain/card_race.c
+libstage_a_SOURCES += algos/chain/card.c
 endif
 
 CLEANFILES += algos/stages/*.[od] algos/stages/*.fatbin* algos/chains/*.[od] algos/chain/*.[od] \

@@ -20,7 +20,6 @@ struct card_stage {
     CUmodule module;
     struct card_kernel kernels[STAGE_FORMS][ADDERS];
     enum card_adder adder; /* the one that is launched */
-    bool has_raced;
     CUdeviceptr tables, scratch;
     void *host_tables;
 };
@@ -48,8 +47,6 @@ struct card_run {
 bool card_open(struct card *card, int ordinal, const void *image);
 /* Loads the stage unless it is loaded already. Returns NULL on failure. */
 struct card_stage *card_load(struct card *card, const struct stage *stage);
-/* Times both adders of a stage that has them, and keeps the faster. It overwrites the slots. */
-bool card_choose_adder(struct card *card, struct card_stage *loaded);
 void card_take_header(const struct card_stage *loaded, struct stage_job *job, const uint8_t *header,
                       size_t length);
 bool card_launch(struct card *card, const struct card_stage *loaded, const struct card_run *run);

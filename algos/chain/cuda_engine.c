@@ -1,5 +1,6 @@
 /* Runs a chain as one launch a step. A batch larger than the card's slots goes in chunks, each with
  * a result of its own, so that the host never waits in between. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "algos/chain/card.h"
@@ -7,7 +8,7 @@
 #include "algos/kit/batch.h"
 #include "algos/kit/engine.h"
 
-enum { THREADS_PER_SM = 1024 };
+enum { THREADS_PER_SM = 1024, HEADER_ATTEMPTS = 64 };
 
 extern KIT_HIDDEN const unsigned long long routing_image[];
 
@@ -28,6 +29,7 @@ struct cuda_chain {
     uint64_t serial;
     struct stage_job job;
     const struct card_stage *of_step[PROGRAM_MAX_STEPS];
+    const struct stage *timed_alone; /* if not NULL, only its steps run */
 };
 
 static bool card_failed(struct nadir_session *session) {
@@ -42,7 +44,7 @@ static bool plan(struct nadir_session *session, const uint8_t *header) {
     for (size_t i = 0; i < program->step_count; i++) {
         const struct stage *stage = program->steps[i].stage;
         struct card_stage *loaded = stage ? card_load(&state->card, stage) : NULL;
-        if (stage && !(loaded && card_choose_adder(&state->card, loaded)))
+        if (stage && !loaded)
             return card_failed(session);
         state->of_step[i] = loaded;
     }
@@ -75,6 +77,65 @@ bool nadir_chain_cuda_open(struct nadir_session *session) {
     return plan(session, NULL);
 }
 
+/* The place of the stage's first step, or the number of steps if it has none. */
+static size_t first_step_of(const struct program *program, const struct stage *stage) {
+    size_t i = 0;
+    while (i < program->step_count && program->steps[i].stage != stage)
+        i++;
+    return i;
+}
+
+/* Counts through the chain's stages that have both adders. Returns NULL past the last. */
+static const struct stage *stage_of_part(const struct nadir_chain *chain, uint32_t part) {
+    struct program program;
+    if (!program_build(&program, chain, NULL))
+        return NULL;
+    for (size_t i = 0; i < program.step_count; i++) {
+        const struct stage *stage = program.steps[i].stage;
+        if (stage && stage->can_multiply && first_step_of(&program, stage) == i && part-- == 0)
+            return stage;
+    }
+    return NULL;
+}
+
+/* An order that the header picks may leave the stage out. */
+static bool find_header_with(const struct nadir_chain *chain, const struct stage *stage,
+                             uint8_t header[NADIR_MAX_HEADER_BYTES]) {
+    for (size_t attempt = 0; attempt < HEADER_ATTEMPTS; attempt++) {
+        for (size_t i = 0; i < NADIR_MAX_HEADER_BYTES; i++)
+            header[i] = (uint8_t)(167 * i + 13 * attempt);
+        struct program program;
+        if (program_build(&program, chain, header) &&
+            first_step_of(&program, stage) < program.step_count)
+            return true;
+    }
+    return false;
+}
+
+bool nadir_chain_cuda_list_candidate(const struct nadir_engine *engine, uint32_t index,
+                                     struct nadir_candidate *candidate) {
+    const struct nadir_chain *chain = engine->recipe;
+    const struct stage *stage = stage_of_part(chain, index / ADDERS);
+    if (!stage)
+        return false;
+    snprintf(candidate->name, sizeof candidate->name, "%s%s", stage->name,
+             index % ADDERS == ADDER_MULTIPLY ? "-multiply" : "");
+    candidate->part = index / ADDERS;
+    candidate->has_header = chain->reorder && find_header_with(chain, stage, candidate->header);
+    return true;
+}
+
+bool nadir_chain_cuda_use_candidate(struct nadir_session *session, uint32_t index, bool alone) {
+    struct cuda_chain *state = session->state;
+    const struct stage *stage = stage_of_part(session->engine->recipe, index / ADDERS);
+    struct card_stage *loaded = card_load(&state->card, stage);
+    if (!loaded)
+        return card_failed(session);
+    loaded->adder = index % ADDERS;
+    state->timed_alone = alone ? stage : NULL;
+    return true;
+}
+
 static bool launch_routing(struct nadir_gpu *gpu, CUfunction kernel, uint32_t slots,
                            uint32_t slots_per_thread, void **arguments) {
     const uint32_t blocks = (slots - 1) / (ROUTING_BLOCK_THREADS * slots_per_thread) + 1;
@@ -100,21 +161,24 @@ static bool run_chunk(struct cuda_chain *state, struct nadir_search_range range,
     bool launched = true;
     for (size_t i = 0; launched && i < program->step_count; i++) {
         const struct step *step = &program->steps[i];
+        if (state->timed_alone && step->stage != state->timed_alone)
+            continue;
         const bool is_last = i + 1 == program->step_count;
+        const uint32_t ways = state->timed_alone ? 0 : step->ways;
         const struct card_run run = {
             .form = step->form,
             .range = range,
             .job = &state->job,
-            .list = step->ways ? state->list : 0,
+            .list = ways ? state->list : 0,
             .offset = step->offset,
             .stored_bytes = is_last ? 0 : step->stored_bytes,
-            .result = is_last ? result : 0,
+            .result = is_last || state->timed_alone ? result : 0,
         };
-        const bool is_listed = !step->ways || step->ways == step[-1].ways;
+        const bool is_listed = !ways || ways == step[-1].ways;
         if (!step->stage)
             launched = fork_slots(state, step->fork, range.count);
         else
-            launched = (is_listed || list_slots(state, step->ways, range.count)) &&
+            launched = (is_listed || list_slots(state, ways, range.count)) &&
                        card_launch(&state->card, state->of_step[i], &run);
     }
     return launched;

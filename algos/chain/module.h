@@ -10,14 +10,14 @@ static bool chain_hash(const struct nadir_work *work, uint64_t nonce, struct nad
     return nadir_chain_hash(&chain, work, nonce, digest);
 }
 
-#define CHAIN_ENGINE(label, kind, on, features)                                          \
-    &(const struct nadir_engine) {                                                       \
-        .size = sizeof(struct nadir_engine), .name = (label), .backend = (on),           \
-        .cpu_features = (features), .recipe = &chain, .open = nadir_chain_##kind##_open, \
-        .start = nadir_chain_##kind##_start, .finish = nadir_chain_##kind##_finish,      \
-        .close = nadir_chain_##kind##_close,                                             \
+#define CHAIN_ENGINE(label, kind, ...)                                                          \
+    &(const struct nadir_engine) {                                                              \
+        .size = sizeof(struct nadir_engine), .name = (label), .recipe = &chain,                 \
+        .open = nadir_chain_##kind##_open, .start = nadir_chain_##kind##_start,                 \
+        .finish = nadir_chain_##kind##_finish, .close = nadir_chain_##kind##_close, __VA_ARGS__ \
     }
-#define CHAIN_ON_CPU(label, features) CHAIN_ENGINE(label, cpu, NADIR_BACKEND_CPU, features)
+#define CHAIN_ON_CPU(label, features) \
+    CHAIN_ENGINE(label, cpu, .backend = NADIR_BACKEND_CPU, .cpu_features = (features))
 
 /* The generations of CPUs. */
 enum {
@@ -40,7 +40,9 @@ static const struct nadir_engine *const chain_engines[] = {
     CHAIN_ON_CPU("armaes", NADIR_CPU_NEON | NADIR_CPU_ARM_AES | NADIR_CPU_ARM_SHA2),
 #endif
 #ifdef NADIR_HAVE_CUDA
-    CHAIN_ENGINE("cuda", cuda, NADIR_BACKEND_CUDA, 0),
+    CHAIN_ENGINE("cuda", cuda, .backend = NADIR_BACKEND_CUDA,
+                 .list_candidate = nadir_chain_cuda_list_candidate,
+                 .use_candidate = nadir_chain_cuda_use_candidate),
 #endif
 };
 

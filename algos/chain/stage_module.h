@@ -29,7 +29,7 @@
 #ifndef STAGE_TRIMS_LAST /* 1: compile it once more for the end of a chain, with tile->is_last */
 #define STAGE_TRIMS_LAST 0
 #endif
-#ifndef STAGE_CAN_MULTIPLY /* 1: CUDA also gets kernels with tile->multiply, and times both */
+#ifndef STAGE_CAN_MULTIPLY /* 1: CUDA also gets kernels with tile->multiply, as candidates */
 #define STAGE_CAN_MULTIPLY 0
 #endif
 #ifndef STAGE_REREADS_HEADER /* 1: outside branches, it reads job->header and first_nonce too */

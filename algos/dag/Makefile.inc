@@ -25,7 +25,6 @@ libdag_a_SOURCES += \
 	algos/dag/cuda_dataset.c \
 	algos/dag/cuda_engine.c \
 	algos/dag/cuda_programs.c \
-	algos/dag/cuda_race.c \
 	algos/dag/cuda_search.c \
 	algos/dag/program_ptx.c \
 	algos/dag/shapes.c

@@ -1,9 +1,9 @@
 #include "algos/dag/cuda_engine.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "algos/dag/cache_store.h"
-#include "algos/dag/cuda_race.h"
 #include "algos/dag/engine.h"
 #include "algos/dag/kernels.h"
 #include "algos/kit/batch.h"
@@ -25,14 +25,29 @@ bool dag_cuda_open(struct nadir_session *session) {
     return true;
 }
 
-static bool wants_whole_dataset(const struct nadir_batch *batch) {
-    return batch->count > DATASET_FEW_NONCES;
+bool dag_cuda_list_candidate(const struct nadir_engine *engine, uint32_t index,
+                             struct nadir_candidate *candidate) {
+    const struct dag_shape *shape = dag_shapes(engine->recipe);
+    for (; shape->name && index > 0; index--)
+        shape++;
+    if (shape->name)
+        snprintf(candidate->name, sizeof candidate->name, "%s", shape->name);
+    return shape->name != NULL;
 }
 
-/* A batch that does not fill the card would gain nothing. */
-static bool wants_race(const struct nadir_session *session, const struct nadir_batch *batch) {
-    const struct dag_cuda *state = session->state;
-    return !state->raced && wants_whole_dataset(batch) && batch->count >= session->granule;
+bool dag_cuda_use_candidate(struct nadir_session *session, uint32_t index, bool alone) {
+    (void)alone;
+    struct cuda_search *search = &((struct dag_cuda *)session->state)->search;
+    const struct dag_shape *shape = dag_shapes(search->table) + index;
+    if (shape != search->shape &&
+        !search_switch(search, search->height, shape, &session->lacks_memory))
+        return gpu_failed(session);
+    session->granule = search_granule(search);
+    return true;
+}
+
+static bool wants_whole_dataset(const struct nadir_batch *batch) {
+    return batch->count > DATASET_FEW_NONCES;
 }
 
 static struct dag_search_job job_of(const struct dag_cuda *state, const struct nadir_work *work) {
@@ -47,7 +62,7 @@ static struct dag_search_job job_of(const struct dag_cuda *state, const struct n
 bool dag_cuda_needs_preparing(struct nadir_session *session, const struct nadir_batch *batch) {
     const struct dag_cuda *state = session->state;
     return !dag_cache_suits(state->dataset.cache, batch->work) ||
-           !search_suits(&state->search, batch->work->height) || wants_race(session, batch) ||
+           !search_suits(&state->search, batch->work->height) ||
            (wants_whole_dataset(batch) && !state->dataset.complete);
 }
 
@@ -62,16 +77,6 @@ static bool change_epoch(struct nadir_session *session, struct dag_epoch epoch) 
            (dataset_allocate(&state->dataset, state->cache) || gpu_failed(session));
 }
 
-static bool race(struct nadir_session *session, const struct nadir_work *work) {
-    struct dag_cuda *state = session->state;
-    const struct dag_search_job job = job_of(state, work);
-    if (!race_shapes(&state->search, work->height, &job, session))
-        return false;
-    state->raced = true;
-    session->granule = search_granule(&state->search);
-    return true;
-}
-
 bool dag_cuda_prepare(struct nadir_session *session, const struct nadir_batch *batch) {
     const struct dag_table *table = session->engine->recipe;
     struct dag_cuda *state = session->state;
@@ -84,14 +89,13 @@ bool dag_cuda_prepare(struct nadir_session *session, const struct nadir_batch *b
     if (!dag_cache_suits(state->dataset.cache, batch->work) && !change_epoch(session, epoch))
         return false;
     if (!search_suits(&state->search, height) &&
-        !search_switch(&state->search, height, state->search.shape))
+        !search_switch(&state->search, height, state->search.shape, &(bool){0}))
         return gpu_failed(session);
     if (!wants_whole_dataset(batch))
         return true;
 
     dag_cache_look_ahead(table, height);
-    if ((!state->dataset.complete && !dataset_build_all(&state->dataset, session)) ||
-        (wants_race(session, batch) && !race(session, batch->work)))
+    if (!state->dataset.complete && !dataset_build_all(&state->dataset, session))
         return gpu_failed(session);
     if (table->progpow)
         programs_look_ahead(&state->search.programs);

@@ -55,13 +55,17 @@ static bool find_function(struct cuda_search *search, uint64_t height,
     return true;
 }
 
-bool search_switch(struct cuda_search *search, uint64_t height, const struct dag_shape *shape) {
+bool search_switch(struct cuda_search *search, uint64_t height, const struct dag_shape *shape,
+                   bool *too_small) {
     struct nadir_search_queue *queue = &search->queue;
     search->shape = shape;
+    search->height = height;
     queue->kernel = kernel_of(shape);
     unsigned blocks = 0;
-    if (!find_function(search, height, shape) ||
-        !nadir_search_size_grid(&queue->gpu, queue->function, &queue->kernel, &blocks))
+    if (!find_function(search, height, shape))
+        return false;
+    *too_small = !nadir_search_size_grid(&queue->gpu, queue->function, &queue->kernel, &blocks);
+    if (*too_small)
         return false;
     queue->blocks = blocks < search->most_blocks ? blocks : search->most_blocks;
     return true;

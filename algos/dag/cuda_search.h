@@ -10,6 +10,7 @@ struct cuda_search {
     struct nadir_search_queue queue;
     const struct dag_table *table;
     const struct dag_shape *shape;
+    uint64_t height;               /* of the last switch */
     unsigned most_blocks;          /* that the queue's workspace has room for */
     struct cuda_programs programs; /* only for ProgPoW */
 };
@@ -20,8 +21,10 @@ void search_close(struct cuda_search *search);
 
 bool search_suits(const struct cuda_search *search, uint64_t height);
 /* Readies the queue for that height and shape. The card must be idle. After a failure, nothing may
- * be launched until a call succeeds. */
-bool search_switch(struct cuda_search *search, uint64_t height, const struct dag_shape *shape);
+ * be launched until a call succeeds, and `too_small` says whether the shape does not fit the card.
+ */
+bool search_switch(struct cuda_search *search, uint64_t height, const struct dag_shape *shape,
+                   bool *too_small);
 
 /* The nonces of a full grid. */
 static inline uint32_t search_granule(const struct cuda_search *search) {

@@ -29,7 +29,7 @@
 #define PROGPOW_L1_COPIES 1
 #endif
 
-/* The usual shape, and then the rivals that each card races against it. Which is best depends on
+/* The usual shape, and then the other candidates for the autotune. Which is best depends on
  * whether the card waits more for its memory or for the banks of its shared memory. */
 
 /* A name, and the hashes that each group of lanes mixes at once. */

@@ -58,6 +58,8 @@ static const struct nadir_engine cuda_engine = {
     .needs_preparing = dag_cuda_needs_preparing,
     .prepare = dag_cuda_prepare,
     .distrust = dag_cuda_distrust,
+    .list_candidate = dag_cuda_list_candidate,
+    .use_candidate = dag_cuda_use_candidate,
 };
 
 static const struct nadir_engine *const engines[] = {&cpu_engine, &cuda_engine};

@@ -76,7 +76,8 @@ static bool adopt_engines(struct algo *algo) {
         copy_sized(ours, sizeof *ours, theirs, theirs->size);
         if (!ours->name || !ours->open || !ours->start || !ours->finish || !ours->close)
             return false;
-        if (!ours->needs_preparing != !ours->prepare)
+        if (!ours->needs_preparing != !ours->prepare ||
+            !ours->list_candidate != !ours->use_candidate)
             return false;
     }
     return algo->engine_count > 0;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "src/algo/variant.h"
+
 /* The known nonce sits this far into its range: not in the first lane, tile or warp. */
 enum { KNOWN_OFFSET = 69 };
 
@@ -16,8 +18,42 @@ struct nadir_work known_work(const struct algo *algo) {
                                .height = algo->module.known_answer->height};
 }
 
+struct nadir_work candidate_work(const struct algo *algo, const struct nadir_candidate *candidate) {
+    struct nadir_work work = known_work(algo);
+    if (candidate->has_header)
+        work.header = candidate->header;
+    return work;
+}
+
 static bool engine_failed(struct session *session) {
-    return fail(&session->problem, "%.*s", NADIR_ERROR_BYTES, session->shared.error);
+    const char *error = session->shared.error;
+    return fail(&session->problem, "%.*s", NADIR_ERROR_BYTES, *error ? error : "the engine failed");
+}
+
+static bool batch_failed(struct session *session) {
+    session->faulted = true;
+    return engine_failed(session);
+}
+
+bool session_use_candidate(struct session *session, uint32_t index, bool alone) {
+    const bool is_in_use = session->shared.engine->use_candidate(&session->shared, index, alone);
+    session->unfit = session->shared.lacks_memory;
+    session->shared.lacks_memory = false; /* which would say that the work does not fit */
+    return is_in_use || engine_failed(session);
+}
+
+bool session_use_variant(struct session *session, const char *variant) {
+    const struct nadir_engine *engine = session->shared.engine;
+    struct nadir_candidate candidate;
+    for (uint32_t next = 0; engine_candidate(engine, next, &candidate);) {
+        const uint32_t part = candidate.part;
+        uint32_t chosen = next;
+        for (; engine_candidate(engine, next, &candidate) && candidate.part == part; next++)
+            chosen = variant_names(variant, &candidate) ? next : chosen;
+        if (!session_use_candidate(session, chosen, false))
+            return false;
+    }
+    return true;
 }
 
 bool session_needs_preparing(struct session *session, const struct nadir_work *work,
@@ -36,13 +72,12 @@ bool session_prepare(struct session *session, const struct nadir_work *work, uin
 bool session_start(struct session *session, unsigned slot, const struct nadir_work *work,
                    uint64_t first_nonce, uint32_t count, uint64_t bound) {
     const struct nadir_batch batch = {sizeof batch, work, first_nonce, count, bound};
-    return session->shared.engine->start(&session->shared, slot, &batch) || engine_failed(session);
+    return session->shared.engine->start(&session->shared, slot, &batch) || batch_failed(session);
 }
 
 bool session_finish(struct session *session, unsigned slot, struct nadir_outcome *outcome) {
     *outcome = (struct nadir_outcome){.size = sizeof *outcome};
-    return session->shared.engine->finish(&session->shared, slot, outcome) ||
-           engine_failed(session);
+    return session->shared.engine->finish(&session->shared, slot, outcome) || batch_failed(session);
 }
 
 bool session_search(struct session *session, const struct nadir_work *work, uint64_t first_nonce,
@@ -58,7 +93,7 @@ bool session_rehash(struct session *session, const struct nadir_work *work, uint
            fail(&session->problem, "out of memory in the reference hash");
 }
 
-static bool finds_known_answer(struct session *session) {
+bool session_check(struct session *session) {
     const struct algo *algo = session->algo;
     const struct nadir_work work = known_work(algo);
     const uint64_t nonce = algo_read_nonce(algo, work.header);
@@ -85,20 +120,30 @@ static bool finds_known_answer(struct session *session) {
                 session->shared.engine->name);
 }
 
-bool session_open(struct session *session, const struct algo *algo,
-                  const struct nadir_engine *engine, int device) {
+bool session_open_unchecked(struct session *session, const struct algo *algo,
+                            const struct nadir_engine *engine, int device) {
     session->algo = algo;
+    session->faulted = false;
     session->shared = (struct nadir_session){.size = sizeof session->shared,
                                              .engine = engine,
                                              .device = device,
                                              .parameter = algo->module.parameter};
-    const bool opened =
-        engine->open(&session->shared) ? finds_known_answer(session) : engine_failed(session);
+    const bool opened = engine->open(&session->shared) || engine_failed(session);
     if (!opened)
         session_close(session);
     if (session->shared.granule == 0)
         session->shared.granule = 1;
     return opened;
+}
+
+bool session_open(struct session *session, const struct algo *algo,
+                  const struct nadir_engine *engine, int device) {
+    if (!session_open_unchecked(session, algo, engine, device))
+        return false;
+    const bool is_sound = session_check(session);
+    if (!is_sound)
+        session_close(session);
+    return is_sound;
 }
 
 void session_close(struct session *session) { session->shared.engine->close(&session->shared); }

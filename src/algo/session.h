@@ -9,12 +9,23 @@ struct session {
     const struct algo *algo;
     struct nadir_session shared;
     struct problem problem;
+    bool faulted; /* a batch has failed, after which a card is of no use to this process */
+    bool unfit;   /* the candidate last asked for does not fit the card */
 };
 
 /* Opens the engine and has it find the module's known answer. Close it only after a success. */
 bool session_open(struct session *session, const struct algo *algo,
                   const struct nadir_engine *engine, int device);
+/* The two halves of that, for a caller that picks candidates in between. */
+bool session_open_unchecked(struct session *session, const struct algo *algo,
+                            const struct nadir_engine *engine, int device);
+bool session_check(struct session *session);
 void session_close(struct session *session);
+
+/* As the engine's use_candidate. */
+bool session_use_candidate(struct session *session, uint32_t index, bool alone);
+/* Gives each part the candidate that the variant names, or else its default. */
+bool session_use_variant(struct session *session, const char *variant);
 
 /* Whether the engine asks for session_prepare before that batch, with no other in flight. */
 bool session_needs_preparing(struct session *session, const struct nadir_work *work,
@@ -36,5 +47,7 @@ bool session_rehash(struct session *session, const struct nadir_work *work, uint
 uint32_t session_affordable(const struct session *session, uint32_t nonces);
 
 struct nadir_work known_work(const struct algo *algo);
+/* Work whose hashes depend on the candidate. It points into both arguments. */
+struct nadir_work candidate_work(const struct algo *algo, const struct nadir_candidate *candidate);
 
 #endif

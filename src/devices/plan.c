@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "compat/cpu.h"
-#include "src/algo/choose.h"
 #include "src/base/log.h"
 #include "src/base/memory.h"
 
@@ -134,17 +133,15 @@ enum status plan_gpus(struct device_plan *plan, const struct device_options *opt
 }
 
 static bool has_variant(const struct algo *algo, enum nadir_backend backend, const char *name) {
-    char usable[256] = "";
-    bool fits = false;
-    for (size_t i = 0; i < algo->engine_count; i++) {
-        const struct nadir_engine *engine = &algo->engines[i];
-        fits |= engine_fits(engine, backend, name);
-        if (engine_fits(engine, backend, NULL))
-            snprintf(strchr(usable, '\0'), sizeof usable - strlen(usable), " %s", engine->name);
-    }
-    return fits || refuse("%s cannot run on %s as '%s'; it can as:%s", algo->module.name,
-                          backend == NADIR_BACKEND_CPU ? "this CPU" : "a GPU",
-                          name ? name : "any variant", usable);
+    if (engine_of_variant(algo, backend, name))
+        return true;
+    struct bytes usable = {0};
+    variants_print(&usable, algo, backend);
+    refuse("%s cannot run on %s as '%s'; it can as:%s", algo->module.name,
+           backend == NADIR_BACKEND_CPU ? "this CPU" : "a GPU", name ? name : "any variant",
+           (char *)usable.data);
+    bytes_free(&usable);
+    return false;
 }
 
 bool plan_suits(const struct device_plan *plan, const struct algo *algo) {

@@ -2,7 +2,7 @@
 #ifndef NADIR_DEVICES_PLAN_H
 #define NADIR_DEVICES_PLAN_H
 
-#include "src/algo/algo.h"
+#include "src/algo/variant.h"
 #include "src/base/status.h"
 #include "src/devices/gpus.h"
 

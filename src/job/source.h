@@ -61,6 +61,7 @@ struct source {
     bool (*congested)(struct source *source); /* shares are to be held back for now */
 
     struct mining_limits limits; /* at which the run ends */
+    uint64_t nonce_count;        /* if its work is only that many nonces */
     bool forbids_restarts;       /* a worker's restart would spoil the result */
     bool needs_every_result;     /* a lost worker or a hardware error ends the run */
 

@@ -35,7 +35,7 @@ struct implied_rate {
 struct device_status {
     struct device device;
     enum device_state state;
-    char variant[64]; /* the engine's name; empty until the worker is ready */
+    char variant[MAX_VARIANT_BYTES]; /* empty until the worker is ready */
     struct sensor_reading sensors;
     double rate;         /* over the window of -N */
     uint64_t hashes;     /* this and the other counts span restarts and algorithms */

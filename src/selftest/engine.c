@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "src/algo/session.h"
+#include "src/algo/variant.h"
+#include "src/base/log.h"
 
 /* Odd, so that the last tile and warp are partly used, and more than one CUDA block. */
 enum { RANGE = 301 };
@@ -69,6 +71,29 @@ static bool searches_range(struct trial *trial, uint64_t first_nonce) {
     return agrees(trial, 1, count - 1, bound) && first_agrees;
 }
 
+/* Each with the other parts' defaults, which the engine's own checks have covered. */
+static void check_candidates(struct tally *tally, struct trial *trial, const char *where) {
+    struct session *session = &trial->session;
+    const struct nadir_engine *engine = session->shared.engine;
+    const char *name = session->algo->module.name;
+    struct nadir_candidate candidate;
+    for (uint32_t i = 0, last_part = 0; engine_candidate(engine, i, &candidate); i++) {
+        const bool is_default = i == 0 || candidate.part != last_part;
+        last_part = candidate.part;
+        if (is_default && !candidate.has_header)
+            continue;
+        char place[256];
+        snprintf(place, sizeof place, "%s with %s", where, candidate.name);
+        trial->work = candidate_work(session->algo, &candidate);
+        const bool is_in_use = session_use_variant(session, candidate.name);
+        if (!is_in_use && session->unfit)
+            log_line(LOG_NOTICE, "%s on %s is left out: %s", name, place, session->problem.text);
+        else
+            tally_check(tally, is_in_use && session_check(session) && searches_range(trial, 0),
+                        name, place, "known answer, hits and minimum", &session->problem);
+    }
+}
+
 void check_engine(struct tally *tally, const struct algo *algo, const struct nadir_engine *engine,
                   int device, const char *where) {
     const char *name = algo->module.name;
@@ -87,5 +112,6 @@ void check_engine(struct tally *tally, const struct algo *algo, const struct nad
     trial.work.header = trial.header;
     tally_check(tally, searches_range(&trial, algo_last_nonce(algo) - (trial.count - 1)), name,
                 where, "another header, up to the last nonce", problem);
+    check_candidates(tally, &trial, where);
     session_close(&trial.session);
 }

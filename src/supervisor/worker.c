@@ -82,13 +82,21 @@ void worker_init(struct worker *worker, struct group *group, struct device *devi
     group_add_worker(group, &worker->meter);
 }
 
+static uint64_t largest_batch(const struct worker *worker) {
+    const uint64_t size = worker->device->batch_size ? worker->device->batch_size : NADIR_MAX_BATCH;
+    const uint64_t nonces = worker->group->source->nonce_count;
+    return nonces > 0 && nonces < size ? nonces : size;
+}
+
 bool worker_start(struct worker *worker) {
     const struct device *device = worker->device;
     struct worker_setup setup = {.backend = device->backend,
                                  .device = device->ordinal,
                                  .threads = device->threads,
                                  .batch_size = device->batch_size,
+                                 .largest_batch = largest_batch(worker),
                                  .gpu = device->gpu,
+                                 .faulty = worker->faulty,
                                  .false_starts = worker->false_starts++,
                                  .hang_timeout = worker->options->hang_timeout};
     memcpy(setup.module_path, worker->algo->path, sizeof setup.module_path);
@@ -170,7 +178,7 @@ bool worker_follow_group(struct worker *worker) {
     worker_kill(worker);
     forgive(worker);
     worker->was_ready = worker->told_of_starving = false;
-    worker->false_starts = 0;
+    worker->false_starts = worker->faulty.count = 0;
     worker->minima = (struct minima){0};
     worker->meter = (struct meter){.window = worker->meter.window};
     return true;
@@ -201,8 +209,25 @@ void worker_log_failure(const struct worker *worker, const char *consequence) {
              consequence);
 }
 
+/* No work was lost and the card may be sound, so this restart is neither delayed nor counted. */
+static bool restart_without_candidate(struct worker *worker) {
+    struct faulty_candidates *faulty = &worker->faulty;
+    const char *name = worker->run.on_trial;
+    if (!*name || worker->run.hopeless || faulty->count == MAX_FAULTY_CANDIDATES)
+        return false;
+    memcpy(faulty->names[faulty->count++], name, NADIR_NAME_BYTES);
+    char consequence[NADIR_NAME_BYTES + 32];
+    snprintf(consequence, sizeof consequence, "restarts without kernel %s", name);
+    worker_log_failure(worker, consequence);
+    return true;
+}
+
 bool worker_restart_or_park(struct worker *worker) {
     const int64_t most = worker->options->max_restarts;
+    if (restart_without_candidate(worker))
+        return true;
+    if (worker->false_starts > 0) /* leaving candidates out has not helped, so they are acquitted */
+        worker->faulty.count = 0;
     if (worker->run.mined_seconds >= RECOVERED_SECONDS)
         worker->restarts = 0;
     worker->parked =
@@ -254,7 +279,7 @@ static void on_ready(struct worker *worker, const struct report *report) {
     worker->status.batch_size = report->batch_size;
     snprintf(worker->status.variant, sizeof worker->status.variant, "%s", report->ready.variant);
     if (device->backend == NADIR_BACKEND_CPU)
-        snprintf(device->name, sizeof device->name, "%u x %s", device->threads,
+        snprintf(device->name, sizeof device->name, "%u x %.64s", device->threads,
                  report->ready.variant);
     if (worker->was_ready)
         log_line(LOG_NOTICE, "%s: restarted", device->place);
@@ -309,6 +334,9 @@ bool worker_take_report(struct worker *worker) {
         return false;
     run->silent_seconds = 0;
     switch (report->kind) {
+    case REPORT_TRIAL:
+        memcpy(run->on_trial, report->on_trial, sizeof run->on_trial);
+        break;
     case REPORT_READY:
         on_ready(worker, report);
         break;

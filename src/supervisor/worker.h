@@ -18,6 +18,7 @@ struct worker_options {
 
 /* What begins and ends with one process of the worker. */
 struct worker_run {
+    char on_trial[NADIR_NAME_BYTES]; /* the candidate that it is timing, if any */
     bool ready;
     unsigned preparing; /* how many of its threads are */
     struct assigned_work work;
@@ -44,6 +45,7 @@ struct worker {
     double start_at;       /* when it has no process, and is not parked */
     int64_t restarts;      /* in a row */
     unsigned false_starts; /* since it was last ready */
+    struct faulty_candidates faulty;
     bool parked, was_ready, told_of_starving;
     bool too_small;       /* for the pool's DAG, at its last try */
     uint64_t link_serial; /* the group's, when the worker last looked */

@@ -3,22 +3,24 @@
 #ifndef NADIR_WORKER_MESSAGES_H
 #define NADIR_WORKER_MESSAGES_H
 
+#include "src/algo/autotune.h"
 #include "src/devices/gpus.h"
 #include "src/job/source.h"
 
 #define WORKER_ARGUMENT "--internal-worker"
-enum { MAX_NAME_BYTES = 64 };
 
 /* The first message to a worker. */
 struct worker_setup {
     char module_path[PATH_MAX];
-    char algo[MAX_NAME_BYTES];
-    char variant[MAX_NAME_BYTES]; /* empty: the fastest */
+    char algo[NADIR_NAME_BYTES];
+    char variant[MAX_VARIANT_BYTES]; /* empty: the fastest */
     enum nadir_backend backend;
     int device;
     unsigned threads;
-    uint32_t batch_size; /* 0: by time */
+    uint32_t batch_size;    /* 0: by time */
+    uint64_t largest_batch; /* that this run can have */
     struct gpu_info gpu;
+    struct faulty_candidates faulty;
     unsigned false_starts; /* how many workers in a row have failed before they were ready */
     int64_t hang_timeout;  /* seconds */
 };
@@ -37,6 +39,7 @@ struct assignment {
 };
 
 enum report_kind {
+    REPORT_TRIAL,
     REPORT_READY,
     REPORT_SHARE,
     REPORT_BATCH,
@@ -55,8 +58,9 @@ struct report {
     uint64_t oldest_job_id; /* with BATCH: no share of an earlier job will follow */
     bool lacks_memory;      /* with FAILED: the work's DAG does not fit the card */
     union {
+        char on_trial[NADIR_NAME_BYTES]; /* as in struct autotune */
         struct {
-            char variant[MAX_NAME_BYTES];
+            char variant[MAX_VARIANT_BYTES];
             uint32_t granule;
         } ready;
         struct nonce_result share;

@@ -1,47 +1,64 @@
 #include "src/worker/tuning.h"
 
-#include "src/base/log.h"
-#include "src/worker/winners.h"
+#include <stdio.h>
+#include <string.h>
 
-/* A kernel that faults or hangs takes the race down with it, so after this many starts that came to
- * nothing the kernels are tried in turn. One such start may be bad luck. */
-enum { STARTS_WITH_A_RACE = 2 };
+#include "src/worker/tune_cache.h"
 
-static void tell_results(const struct rivals *rivals, const struct nadir_engine *winner,
-                         void (*tell)(const char *text)) {
-    for (const struct rival *rival = rivals->all; rival < rivals->all + rivals->count; rival++) {
-        struct problem line;
-        if (rival->rate > 0)
-            fail(&line, "kernel %s runs at %s%s", rival->engine->name,
-                 format_rate(rival->rate).text, rival->engine == winner ? ", the fastest" : "");
-        else
-            fail(&line, "kernel %s is left out: %s", rival->engine->name, rival->failure.text);
-        tell(line.text);
-    }
+/* After this many starts that came to nothing, the remembered variant may be the cause. One such
+ * start may be bad luck. */
+enum { STARTS_THAT_TRUST_THE_CACHE = 2 };
+
+static const struct nadir_engine *settled_engine(const struct algo *algo,
+                                                 const struct worker_setup *setup,
+                                                 char variant[MAX_VARIANT_BYTES]) {
+    snprintf(variant, MAX_VARIANT_BYTES, "%s", setup->variant);
+    if (!*variant && setup->false_starts < STARTS_THAT_TRUST_THE_CACHE)
+        tune_cache_read(algo, &setup->gpu, variant);
+    return *variant ? engine_of_variant(algo, NADIR_BACKEND_CUDA, variant) : NULL;
 }
 
-const struct nadir_engine *tune_card(const struct algo *algo, const struct worker_setup *setup,
-                                     void (*tell)(const char *text), struct problem *problem) {
-    struct rivals rivals;
-    if (!rivals_list(&rivals, algo, NADIR_BACKEND_CUDA, *setup->variant ? setup->variant : NULL,
-                     problem))
-        return NULL;
-    if (rivals.count == 1)
-        return rivals.all->engine;
-    if (setup->false_starts >= STARTS_WITH_A_RACE)
-        return rivals.all[(setup->false_starts - STARTS_WITH_A_RACE) % rivals.count].engine;
-    const struct nadir_engine *winner = winner_recall(algo, &setup->gpu, &rivals);
-    if (winner)
-        return winner;
-    winner = rivals_race(&rivals, algo, setup->device, problem);
-    if (!winner)
-        return NULL;
-    tell_results(&rivals, winner, tell);
+static void remember(struct session *session, const struct worker_setup *setup,
+                     const struct autotune *autotune, const char *variant) {
     struct problem why;
-    if (!winner_remember(algo, &setup->gpu, winner, &why)) {
-        struct problem line;
-        fail(&line, "the kernels will be timed at every start (%s)", why.text);
-        tell(line.text);
+    if (tune_cache_write(session->algo, &setup->gpu, variant, &why))
+        return;
+    struct problem line;
+    fail(&line, "the kernels will be timed at every start (%s)", why.text);
+    autotune->announce(&session->shared, line.text);
+}
+
+static bool has_several_engines(const struct algo *algo) {
+    size_t count = 0;
+    for (size_t i = 0; i < algo->engine_count; i++)
+        count += engine_fits(&algo->engines[i], NADIR_BACKEND_CUDA, NULL);
+    return count > 1;
+}
+
+bool open_tuned_card(struct session *session, const struct algo *algo,
+                     const struct worker_setup *setup, const struct autotune *autotune,
+                     char variant[MAX_VARIANT_BYTES]) {
+    const struct nadir_engine *engine = settled_engine(algo, setup, variant);
+    const bool is_settled = engine != NULL;
+    if (!is_settled)
+        engine =
+            autotune_engines(autotune, algo, NADIR_BACKEND_CUDA, setup->device, &session->problem);
+    if (!engine || !session_open_unchecked(session, algo, engine, setup->device))
+        return false;
+    if (!is_settled || strcasecmp(variant, engine->name) == 0)
+        snprintf(variant, MAX_VARIANT_BYTES, "%s", engine->name);
+
+    /* Batches that do not fill the card would gain nothing, and a short scan needs no whole DAG. */
+    struct nadir_candidate first;
+    const bool has_candidates = engine_candidate(engine, 0, &first);
+    const bool tunes =
+        !is_settled && has_candidates && setup->largest_batch >= session->shared.granule;
+    if ((tunes && !autotune_candidates(autotune, session, variant)) ||
+        !session_use_variant(session, variant) || !session_check(session)) {
+        session_close(session);
+        return false;
     }
-    return winner;
+    if (has_candidates ? tunes : !is_settled && has_several_engines(algo))
+        remember(session, setup, autotune, variant);
+    return true;
 }

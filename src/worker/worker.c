@@ -8,7 +8,6 @@
 #include "compat/clock.h"
 #include "compat/process.h"
 #include "src/algo/catalog.h"
-#include "src/algo/choose.h"
 #include "src/base/child.h"
 #include "src/worker/tuning.h"
 #include "src/worker/verify.h"
@@ -27,7 +26,8 @@ enum { MAX_GROWTH = 8, FIRST_PATIENCE = 3, FIRST_CPU_LAUNCH = 1 << 8, FIRST_GPU_
 struct worker {
     struct worker_setup setup;
     struct algo algo;
-    const struct nadir_engine *engine;
+    const struct nadir_engine *cpu_engine;
+    char variant[MAX_VARIANT_BYTES];
     struct backlog backlog;
     atomic_uint threads_ready;
     struct searcher *searchers;
@@ -65,15 +65,17 @@ static _Noreturn void fail_with(const char *reason, bool lacks_memory) {
 
 static _Noreturn void give_up(const char *reason) { fail_with(reason, false); }
 
-static void tell(const char *text) {
-    struct report report = {.kind = REPORT_LOG_LINE};
-    snprintf(report.log_line, sizeof report.log_line, "%s", text);
+static void report_trial(const char *name) {
+    struct report report = {.kind = REPORT_TRIAL};
+    snprintf(report.on_trial, sizeof report.on_trial, "%s", name);
     send_message(&report);
 }
 
 static void announce(struct nadir_session *session, const char *text) {
     (void)session;
-    tell(text);
+    struct report report = {.kind = REPORT_LOG_LINE};
+    snprintf(report.log_line, sizeof report.log_line, "%s", text);
+    send_message(&report);
 }
 
 static uint32_t whole_granules(const struct searcher *searcher, double nonces) {
@@ -209,12 +211,15 @@ static void run_searcher(void *argument) {
     struct searcher *searcher = argument;
     struct worker *worker = searcher->worker;
     struct session *session = &searcher->verifier.session;
-    if (session_open(session, &worker->algo, worker->engine, worker->setup.device)) {
+    const struct autotune autotune = {&worker->setup.faulty, report_trial, announce};
+    if (worker->cpu_engine
+            ? session_open(session, &worker->algo, worker->cpu_engine, 0)
+            : open_tuned_card(session, &worker->algo, &worker->setup, &autotune, worker->variant)) {
         session->shared.announce = announce;
         searcher->launch_size = next_launch_size(searcher, 0);
         if (++worker->threads_ready == worker->setup.threads) {
             struct report report = {.kind = REPORT_READY, .ready.granule = session->shared.granule};
-            snprintf(report.ready.variant, sizeof report.ready.variant, "%s", worker->engine->name);
+            memcpy(report.ready.variant, worker->variant, sizeof report.ready.variant);
             send_report(&searcher->verifier, &report);
         }
         search_until_failure(searcher);
@@ -273,17 +278,16 @@ static _Noreturn void take_assignments(struct worker *worker) {
     }
 }
 
-static void load_engine(struct worker *worker) {
-    const struct worker_setup *setup = &worker->setup;
-    const char *variant = *setup->variant ? setup->variant : NULL;
-    struct problem problem;
-    if (!catalog_find_in_file(setup->module_path, setup->algo, &worker->algo, &problem))
+/* Once, for all threads. The widest is not always the fastest. */
+static void choose_cpu_engine(struct worker *worker) {
+    const struct algo *algo = &worker->algo;
+    const char *asked = worker->setup.variant;
+    struct problem problem = {"the module no longer has that variant"};
+    worker->cpu_engine = *asked ? engine_of_variant(algo, NADIR_BACKEND_CPU, asked)
+                                : autotune_engines(NULL, algo, NADIR_BACKEND_CPU, 0, &problem);
+    if (!worker->cpu_engine)
         give_up(problem.text);
-    worker->engine = setup->backend == NADIR_BACKEND_CUDA
-                         ? tune_card(&worker->algo, setup, tell, &problem)
-                         : choose_engine(&worker->algo, setup->backend, variant, &problem);
-    if (!worker->engine)
-        give_up(problem.text);
+    snprintf(worker->variant, sizeof worker->variant, "%s", worker->cpu_engine->name);
 }
 
 void worker_main(void) {
@@ -291,7 +295,11 @@ void worker_main(void) {
     struct worker worker = {0};
     backlog_init(&worker.backlog);
     parent_receive(&worker.setup, sizeof worker.setup);
-    load_engine(&worker);
+    struct problem problem;
+    if (!catalog_find_in_file(worker.setup.module_path, worker.setup.algo, &worker.algo, &problem))
+        give_up(problem.text);
+    if (worker.setup.backend == NADIR_BACKEND_CPU)
+        choose_cpu_engine(&worker);
     worker.searchers = allocated(calloc(worker.setup.threads, sizeof *worker.searchers));
     for (unsigned i = 0; i < worker.setup.threads; i++)
         init_searcher(&worker, &worker.searchers[i]);

@@ -1,17 +1,20 @@
-"""Rival kernels are timed on each card, and the winner is remembered."""
+"""The autotune: candidates are timed on each card, and the winner is remembered."""
 
+import itertools
 import json
 import os
 import re
 import shutil
+import tempfile
 from pathlib import Path
 
-from e2e.rig import GENESIS, needs_simulator, run
+from dag.answers import small
+from e2e.rig import BUILD, GENESIS, needs_simulator, run, run_json
 
-from .watched import UNRULY, WithFolder, simulated
+from .watched import UNRULY, Watched, WithFolder, simulated
 
 KERNELS = {"cuda", "second", "third"}
-RACED = "the fastest"
+TIMED = "the fastest"
 
 
 @needs_simulator
@@ -40,7 +43,7 @@ class SimulatedCudaTuning(WithFolder):
         self.assertEqual(done.returncode, 0, self.log)
         kernel = self.launches()[-1].engine
         self.assertIn(f", kernel {kernel}\n", self.log)
-        return kernel, RACED in self.log
+        return kernel, TIMED in self.log
 
     def files(self):
         return sorted(path for path in self.cache.rglob("*") if path.is_file())
@@ -56,7 +59,7 @@ class SimulatedCudaTuning(WithFolder):
         self.assertEqual(self.start(), ("third", True))
 
     def test_another_card_driver_or_module_is_timed_again(self):
-        self.plant("refuse-cuda", "refuse-third")  # which makes the races short
+        self.plant("refuse-cuda", "refuse-third")  # which makes the autotune short
         libraries = os.environ["LD_LIBRARY_PATH"]
         shutil.copy(Path(libraries.split(":")[0]) / "libcuda.so.1", self.folder)
         changes = {}
@@ -86,6 +89,28 @@ class SimulatedCudaTuning(WithFolder):
             self.assertEqual(self.start(), ("second", True), content[:80])
             self.assertEqual(file.read_bytes(), good)
 
+    def test_a_file_of_an_earlier_release_is_read_as_it_is(self):
+        self.plant("refuse-cuda", "refuse-third")
+        self.start()
+        (file,) = self.files()
+        driver = Path(os.environ["LD_LIBRARY_PATH"].split(":")[0], "libcuda.so.1").stat()
+        (card,) = run_json("-n", env=self.settings())
+        stored = {
+            "winner": "third",
+            "timed_with": {
+                "nadir": run("--version").stdout.split()[1],
+                "algo": "unruly",
+                "module": [UNRULY.stat().st_size, int(UNRULY.stat().st_mtime)],
+                "card": card["name"],
+                "sm_count": 1,
+                "driver": [driver.st_size, int(driver.st_mtime)],
+            },
+        }
+        self.assertEqual(file.name, "unruly-0000-0A-00-0.json")
+        file.write_text(json.dumps(stored, indent=2))
+        self.cure("refuse-third")
+        self.assertEqual(self.start(), ("third", False))
+
     def test_a_home_that_cannot_be_written_costs_one_line(self):
         self.plant("refuse-cuda", "refuse-third")
         self.cache.touch()  # in the way of a folder, which stops root too
@@ -112,11 +137,27 @@ class SimulatedCudaTuning(WithFolder):
         self.assertIn("kernel cuda is left out: it does not fit", self.log)
         self.assertIn("kernel second is left out: unruly fails its known answer", self.log)
 
-    def test_a_kernel_that_crashes_the_race_does_not_cost_the_card(self):
+    def test_a_kernel_that_crashes_the_autotune_does_not_cost_the_card(self):
         self.plant("crash-cuda")
-        with self.unruly("--demo", env=self.settings()) as miner:
+        with self.unruly("--demo", "--max-restarts", 0, env=self.settings()) as miner:
             card = miner.device_in("mining")
-        self.assertEqual((card["variant"], card["failures"], self.files()), ("second", 3, []))
+        self.assertEqual((card["variant"], card["failures"]), ("second", 1))
+        self.assertEqual(self.start(), ("second", False))
+
+    def test_a_winner_that_has_come_to_crash_is_replaced(self):
+        self.plant("refuse-cuda")
+        self.assertEqual(self.start(), ("second", True))
+        self.plant("crash-second")
+        with self.unruly("--demo", env=self.settings()) as miner:
+            self.assertEqual(miner.device_in("mining")["variant"], "third")
+        self.assertEqual(self.start(), ("third", False))
+
+    def test_a_card_on_which_every_kernel_crashes_tries_them_all_at_each_restart(self):
+        self.plant("crash")
+        with self.unruly("--demo", "--max-restarts", 1, env=self.settings()) as miner:
+            self.assertEqual(miner.status(), 5)
+        blamed = re.findall(r"restarts without kernel (\w+)", miner.log)
+        self.assertEqual((sorted(blamed), self.files()), (sorted(2 * [*KERNELS]), []))
 
     def test_a_faulting_card_leaves_nothing_to_remember(self):
         done = self.scan(GPUSIM_FAIL_LAUNCH=3)
@@ -131,3 +172,85 @@ class SimulatedCudaTuning(WithFolder):
         self.assertIn(
             "give one of them", self.scan("--cuda-variant", "x", "--backend", "cpu").stderr
         )
+
+
+@needs_simulator
+class SimulatedCudaCandidates(WithFolder):
+    def settings(self, **more):
+        return {"GPUSIM_SMS": 1, "XDG_CACHE_HOME": self.folder / "cache", **more}
+
+    def mine(self, algo, *words, **more):
+        """Returns the card's variant, and the log."""
+        with Watched("-a", algo, "--demo", *words, env=self.settings(**more)) as miner:
+            card = miner.device_when(0, lambda card: card["checked"] > 1)
+        self.assertEqual(card["wrong"], 0)
+        return card["variant"], miner.log
+
+    def test_a_candidate_of_each_family_faults_or_hangs_and_the_card_remembers_another(self):
+        """Each has two candidates, and the second launch is of the last, which is timed first."""
+        faults = {"FAIL_LAUNCH": r"Cuda error .*\(719\)", "HANG_LAUNCH": "hung for 10 s"}
+        families = {"sha256d": "cuda-plain", "skein": "skein512-multiply", small("ethash"): "deep"}
+        for (algo, faulty), (fault, cause) in itertools.product(families.items(), faults.items()):
+            with self.subTest(faulty, fault=fault):
+                shutil.rmtree(self.folder / "cache", ignore_errors=True)
+                once = {f"GPUSIM_{fault}": 2, "GPUSIM_COUNT_FILE": self.folder / (faulty + fault)}
+                words = ("--hang-timeout", 2) if fault == "HANG_LAUNCH" else ()
+                variant, log = self.mine(algo, *words, **once)
+                self.assertRegex(log, rf"{cause}.* restarts without kernel {faulty}\n")
+                self.assertIn(f"kernel {faulty} is left out: it faulted or hung", log)
+                self.assertNotEqual(variant, faulty)
+                again, log = self.mine(algo)
+                self.assertEqual(again, variant)
+                self.assertNotRegex(log, "runs at|left out")
+
+    def chain(self, name, *words):
+        return self.mine(
+            UNRULY, *words, UNRULY=self.folder, UNRULY_CHAIN=BUILD / "modules" / f"{name}.so"
+        )
+
+    def test_each_stage_is_timed_alone_and_has_its_own_winner(self):
+        self.plant("slow-bmw512", "slow-skein512-multiply")
+        self.assertEqual(self.chain("quark")[0], "bmw512-multiply")
+        names = ["bmw512", "bmw512-multiply", "skein512", "skein512-multiply"]
+        timed = (launch.engine for launch in self.launches() if launch.engine != "cuda")
+        self.assertEqual(
+            [name for name, _ in itertools.groupby(timed)], [*reversed(names), *names[1:]]
+        )
+
+    def test_a_stages_default_that_crashes_costs_no_other_stage_a_candidate(self):
+        self.plant("crash-skein512", "slow-bmw512")
+        variant, log = self.chain("quark")
+        self.assertEqual(variant, "bmw512-multiply,skein512-multiply")
+        self.assertEqual(re.findall(r"kernel (\S+) is left out", log), ["skein512"])
+
+    def test_a_stages_candidate_that_is_wrong_cannot_win(self):
+        self.plant("slow-skein512", "lie-skein512-multiply")
+        variant, log = self.chain("skein")
+        self.assertEqual(variant, "cuda")
+        self.assertIn("kernel skein512-multiply is left out: unruly fails its known answer", log)
+
+    def test_the_selftest_runs_stages_that_the_known_answers_order_leaves_out(self):
+        words = ("--selftest", "-a", "x16r", "--backend", "cuda")
+        done = run(*words, env=self.settings(GPUSIM_STATS=1))
+        self.assertEqual(done.returncode, 0, done.stdout)
+        launched = re.findall(r"stats: (\w+)_of_\w+_multiply", done.stderr)
+        self.assertEqual(set(launched), {"bmw512", "sha512", "skein512"})
+
+    def test_named_candidates_are_launched_without_timing(self):
+        words = ("-a", "quark", "--scan", GENESIS, "--count", 10, "--cuda-variant")
+        for variant, expected in (
+            ("cuda", set()),
+            ("Skein512-multiply,bmw512", {"skein512"}),
+            ("bmw512-multiply,skein512-multiply", {"bmw512", "skein512"}),
+        ):
+            with tempfile.TemporaryDirectory() as record:
+                done = run(*words, variant, env=self.settings(GPUSIM_RECORD=record))
+                self.assertEqual(done.returncode, 0, done.stderr)
+                launches = Path(record, "launches").read_text()
+            self.assertEqual(set(re.findall(r'"(\w+)_of_\w+_multiply"', launches)), expected)
+        self.assertFalse((self.folder / "cache").exists())
+        for variant in "bmw512,bmw512-multiply", "bmw512,", "sha512-multiply":
+            self.assertIn(
+                "it can as: cuda bmw512 bmw512-multiply skein512 skein512-multiply\n",
+                run(*words, variant).stderr,
+            )

@@ -1,5 +1,5 @@
 /* The reduced KawPow on a card that misbehaves as DAG_FAULT says, when it builds a whole dataset
- * or races its kernels. Its benchmark also walks on into the next epoch. */
+ * or while its shapes are timed. Its benchmark also walks on into the next epoch. */
 #include "tests/dag/small.c" /* NOLINT(bugprone-suspicious-include) */
 
 #include <stdlib.h>
@@ -13,6 +13,7 @@ static struct dag_cuda *card;
 static __typeof__(cuLaunchKernel) *real_launch;
 static __typeof__(cuFuncSetAttribute) *real_set_attribute;
 static unsigned builds;
+static bool is_timed;
 
 static bool fault_is(const char *name) {
     const char *fault = getenv("DAG_FAULT");
@@ -35,22 +36,25 @@ static void misbehave(uint32_t items) {
         sleep(SLOW_BUILD_SECONDS);
 }
 
-enum { COPIED_BYTES = 128 << 10, CROWDED_COPIED_BYTES = 64 << 10, CROWDED_THREADS = 640 };
+enum { COPIED_BYTES = 128 << 10, CROWDED_COPIED_BYTES = 64 << 10 };
+enum { COMPACT_THREADS = 1024, CROWDED_THREADS = 640 };
 
-/* Of the rivals, one gets no shared memory, one strays from its nonces, and one is far the fastest,
- * since it skips nearly all of a timed launch. */
+/* Of the shapes, one gets no shared memory, one strays from its nonces, one leaves out half of a
+ * large batch, and one is far the fastest, since it skips nearly all of a timed launch. */
 static CUresult set_attribute(CUfunction function, CUfunction_attribute attribute, int value) {
     return fault_is("shapes") && value == COPIED_BYTES
                ? CUDA_ERROR_INVALID_VALUE
                : real_set_attribute(function, attribute, value);
 }
 
-static void rig_race(unsigned block_threads, unsigned shared_bytes,
-                     struct nadir_search_range *range) {
+static void rig_autotune(unsigned block_threads, unsigned shared_bytes,
+                         struct nadir_search_range *range) {
     if (shared_bytes == CROWDED_COPIED_BYTES)
         range->first_nonce++;
-    else if (block_threads == CROWDED_THREADS && !card->raced && range->bound == 0)
+    else if (block_threads == CROWDED_THREADS && is_timed)
         range->count = 1;
+    else if (block_threads == COMPACT_THREADS && range->count > DATASET_FEW_NONCES)
+        range->count /= 2;
 }
 
 static CUresult launch(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
@@ -59,8 +63,15 @@ static CUresult launch(CUfunction function, unsigned grid_x, unsigned grid_y, un
     struct nadir_search_range range;
     if (fault_is("shapes") && function != card->dataset.build) {
         range = *(const struct nadir_search_range *)arguments[0];
-        rig_race(block_x, shared_bytes, &range);
+        rig_autotune(block_x, shared_bytes, &range);
         arguments[0] = &range;
+    }
+    struct dag_search_job stray;
+    if (fault_is("usual shape") && function != card->dataset.build &&
+        card->search.shape == dag_shapes(card->search.table)) {
+        stray = *(const struct dag_search_job *)arguments[3];
+        stray.dataset = 0;
+        arguments[3] = &stray;
     }
     const CUresult status = real_launch(function, grid_x, grid_y, grid_z, block_x, block_y, block_z,
                                         shared_bytes, stream, arguments, extra);
@@ -68,6 +79,11 @@ static CUresult launch(CUfunction function, unsigned grid_x, unsigned grid_y, un
     if (job && !job->list && job->first + job->count == card->cache->dataset_items)
         misbehave(card->cache->dataset_items);
     return status;
+}
+
+static bool use_shape(struct nadir_session *session, uint32_t index, bool alone) {
+    is_timed = alone;
+    return dag_cuda_use_candidate(session, index, alone);
 }
 
 static bool open_card(struct nadir_session *session) {
@@ -91,6 +107,7 @@ __attribute__((constructor(102))) static void plant_faults(void) {
     static const struct nadir_engine *const only_engine[] = {&engine};
     engine = cuda_engine;
     engine.open = open_card;
+    engine.use_candidate = use_shape;
     nadir_module.engines = only_engine;
     nadir_module.engine_count = 1;
     nadir_module.seed_of_height = one_seed_for_all;

@@ -3,6 +3,7 @@
 import json
 import re
 import signal
+import tempfile
 import time
 import unittest
 
@@ -14,6 +15,10 @@ FAULTY = TEST_MODULES / "faulty_dag.so"
 WRONG = "does not validate"
 BUILT = "built the dataset"
 ONE_SM = {"GPUSIM_SMS": 1}
+SHAPES = {
+    "kawpow": ["usual", "compact", "copied", "crowded", "crowded_copied"],
+    "ethash": ["usual", "deep"],
+}
 
 # Over a period's end, an epoch's end, a change of rules, and back to a lower epoch.
 HEIGHTS = {
@@ -117,38 +122,65 @@ class SimulatedCudaDatasets(unittest.TestCase):
             miner.wait_for(f"GPU #1: {BUILT}")
             miner.wait_for("at height")
 
-    def test_every_shape_agrees_with_light_evaluation(self):
-        """The race holds each rival to the usual shape."""
-        rivals = {"kawpow": ["compact", "copied", "crowded", "crowded_copied"], "ethash": ["deep"]}
-        for algo, names in rivals.items():
+    def tuned(self, **more):
+        """The settings of a small card that has yet to be tuned."""
+        cache = self.enterContext(tempfile.TemporaryDirectory())
+        return {**ONE_SM, "XDG_CACHE_HOME": cache, **more}
+
+    def test_every_shape_agrees_with_light_evaluation_on_one_dag(self):
+        """The autotune holds each shape to the usual one."""
+        for algo, names in SHAPES.items():
             scan = ("-a", small(algo), "--scan", "c3" * 32, "--height", 7, "--count", 1100)
             scan += ("--target", "07" + "f" * 62, "-i", 11, "--json")
-            done = run(*scan, "--backend", "cuda", "-D", env=ONE_SM)
+            done = run(*scan, "--backend", "cuda", "-D", env=self.tuned())
             log = done.stdout + done.stderr
-            self.assertEqual(re.findall(r"shape (\w+) runs at", log), names, log)
+            self.assertEqual(re.findall(r"kernel (\w+) runs at", log), names, log)
+            self.assertEqual(log.count(BUILT), 1, log)
             self.assertNotIn(WRONG, log)
             found = json.loads(re.search(r"^\{.*", log, re.MULTILINE)[0])
             self.assertEqual([found], run_json(*scan, "--backend", "cpu"))
 
-    def test_a_race_spares_the_batch_in_flight(self):
-        batches = (small("ethash"), "cuda", 200, 0, "0:600")
-        done = run(*batches, program=INSPECT, env=ONE_SM)
-        self.assertEqual(done.stdout.strip(), inspect(small("ethash"), "cpu", *batches[2:]))
+    def test_a_short_scan_builds_no_dag_and_times_nothing(self):
+        scan = ("-a", small("ethash"), "--scan", "c3" * 32, "--height", 7, "--count", 9)
+        done = run(*scan, "--target", "f" * 64, "--backend", "cuda", "-D", env=self.tuned())
+        self.assertIn("hits: 9", done.stdout)
+        self.assertNotRegex(done.stdout + done.stderr, f"{BUILT}|runs at")
 
     def test_the_fastest_shape_that_fits_and_agrees_mines_on(self):
         words = ("--benchmark", "--backend", "cuda", "--height", 2, "-D")
-        with Miner("-a", FAULTY, *words, env=ONE_SM | {"DAG_FAULT": "shapes"}) as miner:
-            miner.wait_for("mining with the")
+        with Miner("-a", FAULTY, *words, env=self.tuned(DAG_FAULT="shapes")) as miner:
             miner.wait_for("at height 4")
-        self.assertIn("mining with the crowded shape", miner.log)
-        self.assertIn("shape copied is left out: this card has too little shared", miner.log)
+        self.assertIn(", kernel crowded\n", miner.log)
+        self.assertIn("kernel copied is left out: this card has too little shared", miner.log)
         self.assertNotIn("Cuda error", miner.log)
-        self.assertIn("shape crowded_copied is left out: its results are not", miner.log)
-        self.assertEqual(miner.log.count("mining with the"), 1)
+        self.assertIn("kernel crowded_copied is left out: kawpow fails its known", miner.log)
+        self.assertIn("kernel compact is left out: its results are not those of usual", miner.log)
+        self.assertEqual(miner.log.count("the fastest"), 1)
         self.assertNotIn(WRONG, miner.log)
 
+    def test_a_card_on_which_the_usual_shape_always_faults_mines_with_another(self):
+        words = ("-a", FAULTY, "--benchmark", "--backend", "cuda", "--height", 2, "-D")
+        with Miner(*words, env=self.tuned(DAG_FAULT="usual shape")) as miner:
+            miner.wait_for("at height 4")
+        self.assertRegex(miner.log, r"Cuda error .*\(700\).* restarts without kernel usual")
+        self.assertRegex(miner.log, rf", kernel ({'|'.join(SHAPES['kawpow'][1:])})\n")
+
+    def test_the_selftest_checks_each_shape_that_fits(self):
+        words = ("--selftest", "-a", FAULTY, "--backend", "cuda")
+        done = run(*words, env=self.tuned(DAG_FAULT="shapes"))
+        verdicts = re.findall(r"(?m)^(\w+) +kawpow on GPU #0 with (\w+)", done.stdout)
+        self.assertEqual(
+            verdicts, [("ok", "compact"), ("ok", "crowded"), ("FAIL", "crowded_copied")]
+        )
+        self.assertIn("with copied is left out: this card has too little shared", done.stderr)
+
+    def test_building_a_dag_spares_the_batch_in_flight(self):
+        batches = (small("ethash"), "cuda", 100, 0, "0:600")
+        done = run(*batches, program=INSPECT, env=ONE_SM)
+        self.assertEqual(done.stdout.strip(), inspect(small("ethash"), "cpu", *batches[2:]))
+
     def test_each_entry_is_read_once_and_whole(self):
-        hashes, counters = 2048, {"GPUSIM_STATS": 1, "GPUSIM_SMS": 8}  # too few for a race
+        hashes, counters = 2048, {"GPUSIM_STATS": 1, "GPUSIM_SMS": 8}
         for algo, bytes_a_hash, kernel in (
             ("kawpow", 16384, "progpow"),
             ("ethash", 8192, "ethash"),

@@ -29,12 +29,12 @@ def environment(extra):
     return {**os.environ, **{name: str(value) for name, value in settings.items()}}
 
 
-def run(*words, env=None, program=NADIR):
+def run(*words, env=None, program=NADIR, timeout=PATIENCE):
     return subprocess.run(
         [program, *map(str, words)],
         capture_output=True,
         text=True,
-        timeout=PATIENCE,
+        timeout=timeout,
         env=environment(env),
         check=False,
     )

@@ -4,7 +4,7 @@ import signal
 import time
 import unittest
 
-from .rig import GENESIS, Miner, gpus, needs_gpu, needs_simulator, run, run_json
+from .rig import GENESIS, PATIENCE, Miner, gpus, needs_gpu, needs_simulator, run, run_json
 
 UNTIMED = ("--cuda-variant", "cuda")  # or timing the kernels would use up the counted launches
 DEMO = ("-a", "sha256d", "--demo", "--max-restarts", 0, *UNTIMED)
@@ -14,10 +14,12 @@ BENCHMARK = ("-a", "sha256d", "--benchmark", "--time-limit", 1)
 @needs_gpu
 class Cuda(unittest.TestCase):
     def test_the_selftest_passes(self):
-        done = run("--selftest", "--backend", "cuda")
+        done = run("--selftest", "--backend", "cuda", timeout=3 * PATIENCE)
         self.assertEqual(done.returncode, 0, done.stdout)
         self.assertIn("ok   scrypt on GPU #0", done.stdout)
         self.assertIn("ok   sha256d on GPU #0 with cuda-plain", done.stdout)
+        self.assertIn("ok   x16r on GPU #0 with sha512-multiply", done.stdout)
+        self.assertIn("ok   kawpow on GPU #0 with compact", done.stdout)
 
     def test_the_card_is_listed_in_ccminers_words(self):
         self.assertRegex(run("-n").stderr, r"^GPU #0: SM \d+\.\d .+ @ \d+ MHz \(MEM \d+\)")

@@ -1,6 +1,6 @@
 /* What the host makes of an engine's word, with a real engine whose outcomes are then damaged. */
 #include "src/worker/verify.h"
-#include "src/algo/choose.h"
+#include "src/algo/variant.h"
 #include "tests/unit/unit.h"
 
 enum { GENESIS_NONCE = 2083236893, GENESIS_OFFSET = 40 };
@@ -39,9 +39,8 @@ static void on_report(struct verifier *verifier, struct report *report) {
 static int open_rig(void **state) {
     (void)state;
     const struct algo *algo = load_algo("sha256d");
-    struct problem problem;
     memset(&rig, 0, sizeof rig);
-    rig.honest = choose_engine(algo, NADIR_BACKEND_CPU, "scalar", &problem);
+    rig.honest = engine_of_variant(algo, NADIR_BACKEND_CPU, "scalar");
     rig.engine = *rig.honest;
     rig.engine.finish = finish_damaged;
     rig.verifier = (struct verifier){.backlog = &rig.backlog, .send = on_report};

@@ -1,16 +1,18 @@
 /* --list-algos and -n. */
 #include "src/algo/catalog.h"
-#include "src/algo/choose.h"
-#include "src/algo/features.h"
 #include "src/base/log.h"
+#include "src/base/text.h"
 #include "src/cli/commands/commands.h"
 #include "src/devices/plan.h"
 
 static json_t *variants_of(const struct algo *algo, enum nadir_backend backend) {
     json_t *names = json_array();
-    for (size_t i = 0; i < algo->engine_count; i++)
-        if (engine_fits(&algo->engines[i], backend, NULL))
-            json_array_append_new(names, json_string(algo->engines[i].name));
+    struct bytes text = {0};
+    variants_print(&text, algo, backend);
+    for (char *rest = (char *)text.data, *name; (name = text_split(&rest, " "));)
+        if (*name)
+            json_array_append_new(names, json_string(name));
+    bytes_free(&text);
     return names;
 }
 
@@ -28,10 +30,11 @@ static void print_algo_json(const struct algo *algo) {
 }
 
 static void print_algo(const struct algo *algo) {
-    printf("%-12s", algo->module.name);
-    for (size_t i = 0; i < algo->engine_count; i++)
-        if (cpu_has(algo->engines[i].cpu_features))
-            printf(" %s", algo->engines[i].name);
+    struct bytes variants = {0};
+    variants_print(&variants, algo, NADIR_BACKEND_CPU);
+    variants_print(&variants, algo, NADIR_BACKEND_CUDA);
+    printf("%-12s%s", algo->module.name, (char *)variants.data);
+    bytes_free(&variants);
     for (const char *const *alias = algo->module.aliases; *alias; alias++)
         printf("%s%s", alias == algo->module.aliases ? "; also named " : ", ", *alias);
     putchar('\n');

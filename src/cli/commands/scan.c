@@ -125,6 +125,7 @@ static enum status run(struct scan *scan, const struct options *options, const s
     if (!read_header_argument("--scan", options, algo, scan->job->header) ||
         !read_range(scan->job, options) || !read_target(scan, options))
         return STATUS_BAD_INPUT;
+    scan->source.nonce_count = scan->job->nonces.count;
     struct device_plan plan;
     struct run_totals totals;
     enum status status = plan_devices(&plan, &options->devices, algo);

@@ -2,14 +2,13 @@
 #include <string.h>
 
 #include "src/algo/catalog.h"
-#include "src/algo/choose.h"
 #include "src/base/log.h"
 #include "src/cli/commands/commands.h"
 #include "src/selftest/core.h"
 #include "src/selftest/engine.h"
 #include "src/selftest/reduce.h"
 
-/* Rival kernels are told apart by name. */
+/* Several engines are told apart by name. */
 static void check_on_gpu(struct tally *tally, const struct algo *algo,
                          const struct nadir_engine *engine, const struct device *gpu) {
     char where[128];

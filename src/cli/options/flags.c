@@ -125,7 +125,7 @@ const struct flag flags[] = {
      INTEGER(devices.threads, 0, 9999), IN_HELP},
     {"cpu-variant", 0, "NAME", "an instruction set, such as avx2 (the fastest)",
      INTO(parse_text, devices.cpu_variant)},
-    {"cuda-variant", 0, "NAME", "a kernel from --list-algos (the fastest on each card)",
+    {"cuda-variant", 0, "NAME", "kernels from --list-algos (the fastest on each card)",
      INTO(parse_text, devices.cuda_variant)},
     {"hang-timeout", 0, "SECONDS", "restart a worker that is silent this long (60)",
      INTEGER(supervisor.worker.hang_timeout, 1, 99999)},

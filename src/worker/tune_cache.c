@@ -1,4 +1,4 @@
-#include "src/worker/winners.h"
+#include "src/worker/tune_cache.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -29,29 +29,25 @@ static json_t *circumstances(const struct algo *algo, const struct gpu_info *gpu
                      "driver", (json_int_t)gpu->driver.bytes, (json_int_t)gpu->driver.modified_at);
 }
 
-const struct nadir_engine *winner_recall(const struct algo *algo, const struct gpu_info *gpu,
-                                         const struct rivals *rivals) {
+void tune_cache_read(const struct algo *algo, const struct gpu_info *gpu,
+                     char variant[MAX_VARIANT_BYTES]) {
     char path[PATH_MAX];
     json_t *record = find_path(path, algo, gpu) ? load_json(path) : NULL;
     json_t *present = circumstances(algo, gpu);
-    const char *name = json_string_value(json_object_get(record, "winner"));
-    const struct nadir_engine *winner = NULL;
-    if (name && json_equal(json_object_get(record, "timed_with"), present))
-        for (size_t i = 0; i < rivals->count && !winner; i++)
-            if (strcmp(rivals->all[i].engine->name, name) == 0)
-                winner = rivals->all[i].engine;
+    const char *winner = json_string_value(json_object_get(record, "winner"));
+    if (winner && json_equal(json_object_get(record, "timed_with"), present))
+        snprintf(variant, MAX_VARIANT_BYTES, "%s", winner);
     json_decref(present);
     json_decref(record);
-    return winner;
 }
 
-bool winner_remember(const struct algo *algo, const struct gpu_info *gpu,
-                     const struct nadir_engine *winner, struct problem *problem) {
+bool tune_cache_write(const struct algo *algo, const struct gpu_info *gpu, const char *variant,
+                      struct problem *problem) {
     char path[PATH_MAX];
     if (!find_path(path, algo, gpu))
         return fail(problem, "neither XDG_CACHE_HOME nor HOME names a folder");
     json_t *record =
-        json_pack("{s:s, s:o}", "winner", winner->name, "timed_with", circumstances(algo, gpu));
+        json_pack("{s:s, s:o}", "winner", variant, "timed_with", circumstances(algo, gpu));
     const int error = save_json(path, record);
     json_decref(record);
     return error == 0 || fail(problem, "%s: %s", strerror(error), path);
