@@ -1,11 +1,11 @@
 # The reduction benchmarks, which are built on request. Both need the toolkit, for Thrust.
 REDUCE_BENCH_OUT = bench/reduce/out
-REDUCE_BENCH_HEADERS = bench/reduce/gpu_rig.cuh bench/reduce/gpu_types.cuh
+REDUCE_BENCH_INCLUDES = bench/reduce/gpu_rig.cuh bench/reduce/gpu_types.cuh
 if CUDA
 BENCHMARKS += $(REDUCE_BENCH_OUT)/reduce-gpu
 endif
 
-$(REDUCE_BENCH_OUT)/gpu.o: bench/reduce/gpu.cu $(REDUCE_BENCH_HEADERS) cuda/nadir_reduce.h
+$(REDUCE_BENCH_OUT)/gpu.o: bench/reduce/gpu.cu $(REDUCE_BENCH_INCLUDES) cuda/nadir_reduce.h
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)$(NVCC) -std=c++17 -O2 -I$(srcdir)/cuda $(GENCODE) $(NVCC_WERROR) $(NVCCFLAGS) \
 		-c -o $@ $<
@@ -30,4 +30,4 @@ bench-reduce-cpu: $(REDUCE_BENCH_OUT)/cpu_peers.so $(REDUCE_LIBRARY)
 
 CLEANFILES += $(REDUCE_BENCH_OUT)/*
 EXTRA_DIST += $(srcdir)/bench/reduce/*.py bench/reduce/cpu_peers.cpp bench/reduce/gpu.cu \
-	$(REDUCE_BENCH_HEADERS) $(srcdir)/tests/reduce/*.*
+	$(REDUCE_BENCH_INCLUDES) $(srcdir)/tests/reduce/*.*

@@ -10,6 +10,7 @@ import unittest
 import numpy as np
 from backends import (
     BACKEND,
+    CORE,
     ENUM,
     FILLER,
     HEADER,
@@ -229,8 +230,9 @@ class Interface(unittest.TestCase):
     def test_only_the_header_is_exported(self):
         listing = subprocess.check_output(["nm", "-D", abi.LIBRARY_PATH], text=True)
         symbols = [line.split()[-2:] for line in listing.splitlines()]
+        declared = HEADER + (CORE / "nadir_searcher.h").read_text()
         for kind, name in symbols:
             if kind in "Uw":
                 self.assertNotRegex(name, r"^(cuda|exit|abort|printf|fprintf|puts)")
             else:
-                self.assertRegex(HEADER, rf"\b(?=nadir_){name}\(")
+                self.assertRegex(declared, rf"\b(?=nadir_){name}\(")
