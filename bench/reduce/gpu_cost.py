@@ -183,7 +183,8 @@ def main() -> None:
             fails = case.is_promised(options.card) and (load > 1 or traffic > 1.15)
             missed += fails
             print(
-                f"{' '.join(case):44} {load:5.2f} by {busiest:8} {traffic:4.2f}x the bytes {'MISSED' * fails}",
+                f"{' '.join(case):44} {load:5.2f} by {busiest:8}",
+                f"{traffic:4.2f}x the bytes {'MISSED' * fails}",
                 flush=True,
             )
     print(

@@ -13,7 +13,6 @@ import re
 import sys
 from pathlib import Path
 
-import ml_dtypes  # noqa: F401 (gives NumPy its bfloat16)
 import numpy as np
 
 CORE = Path(__file__).resolve().parents[2] / "cuda"
@@ -22,6 +21,13 @@ os.environ.setdefault("NADIR_REDUCE_LIBRARY", str(CORE / "out/libnadir-reduce.so
 
 from nadir_reduce import Call, Quantised, Reducer, abi, calls  # noqa: E402
 
+try:
+    from ml_dtypes import finfo  # which also gives NumPy its bfloat16
+except ImportError:  # Debian has no package of it
+    from numpy import finfo  # noqa: F401
+
+TYPES = [name for name in abi.TYPES[1:] if name in np.sctypeDict]
+FLOATS = [name for name in TYPES if "float" in name]
 HEADER = (CORE / "nadir_reduce.h").read_text()
 ENUM = {name: int(value, 0) for name, value in re.findall(r"\bNADIR_(\w+) = (\w+)", HEADER)}
 ON_GPU = os.environ.get("NADIR_TEST_BACKEND", "cpu") == "cuda"
@@ -53,7 +59,7 @@ def filled(shape, dtype):
 
 
 class Cpu:
-    def __init__(self, settings=tuple(zip((3, 1, 2), ISAS, strict=False))):
+    def __init__(self, settings):
         self.reducers = [Reducer(threads, isas=isa) for threads, isa in settings]
         self.handle = self.reducers[-1].handle
 
@@ -144,4 +150,4 @@ def reduce(backend, op, x, y=None, *, allocate=filled, edit=None, out_scale=None
     return dict(zip(names, outputs, strict=True))
 
 
-BACKEND = Gpu() if ON_GPU else Cpu()
+BACKEND = Gpu() if ON_GPU else Cpu(zip((3, 1, 2), ISAS, strict=False))

@@ -9,8 +9,8 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-import ml_dtypes
 import numpy as np
+from backends import finfo
 
 DIGITS = decimal.Context(prec=60, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
 BEYOND_RANGE = 5000  # as an exponent of 2, even after any scale
@@ -144,7 +144,7 @@ def rounded(value, dtype):
         return round(min(max(value, int(info.min)), int(info.max)))
     if value in (0, math.inf, -math.inf):
         return value
-    info, value = ml_dtypes.finfo(dtype), Fraction(value)
+    info, value = finfo(dtype), Fraction(value)
     exponent = value.numerator.bit_length() - value.denominator.bit_length()
     exponent -= abs(value) < Fraction(2) ** exponent
     step = Fraction(2) ** (max(exponent, int(info.minexp)) - int(info.nmant))

@@ -61,6 +61,10 @@ LAYOUTS = {
         pick(rng, [(7, 5, 40), (3, 2, 1030), (70, 3, 5), (9, 2, 11, 18), (3, 2, 3, 2, 3, 2)]),
         {"axis": (0, 2)},
     ),
+    "middle axis": lambda rng: (
+        pick(rng, [(90, 2, 7), (180, 9, 3), (2, 40, 31, 2), (5, 40, 20)]),
+        {"axis": (-2,)},
+    ),
     "packed tensor": tensor,
     "strided tensor": tensor,
     "broadcast tensor": tensor,

@@ -4,11 +4,10 @@ import itertools
 import unittest
 
 import numpy as np
-from backends import BACKEND, ISAS, ON_GPU, Cpu, abi, reduce
+from backends import BACKEND, FLOATS, ISAS, ON_GPU, Cpu, abi, reduce
 from reference import BINARY
 
 COUNTS = (1, 2, 3, 7, 16, 29, 33, 64, 100, 700, 1023, 1024, 1025, 5000, 8192, 9217, 70001, 300_000)
-TYPES = ("float16", "bfloat16", "float32", "float64")
 
 
 def noise(seed, shape, dtype):
@@ -47,7 +46,7 @@ class Bits(unittest.TestCase):
         self.assertEqual(tuple(outputs["value"] for outputs in got), expected)
 
     def test_sums_and_dots_follow_the_tree(self):
-        for dtype, count in itertools.product(TYPES, COUNTS):
+        for dtype, count in itertools.product(FLOATS, COUNTS):
             with self.subTest(dtype=dtype, count=count):
                 x, y = noise(1, 2 * count, dtype), noise(2, 2 * count, dtype)
                 self.check_tree(x[:count], y[:count])
@@ -78,7 +77,7 @@ class Bits(unittest.TestCase):
         16-byte boundary, and keep two axes."""
         rng = np.random.default_rng(6)
         views = (np.s_[:, 0], np.s_[:, 0, :8], np.s_[:, 1, 1:41], np.s_[..., 8:32], np.s_[::-1])
-        for dtype, rows in itertools.product(TYPES, (128, 1001)):
+        for dtype, rows in itertools.product(FLOATS, (128, 1001)):
             x, y = (rng.integers(-9, 10, (rows, 2, 264)).astype(dtype) for _ in range(2))
             for view in views:
                 with self.subTest(dtype=dtype, rows=rows, view=view):
@@ -92,7 +91,7 @@ class Bits(unittest.TestCase):
         many = BACKEND if ON_GPU else Cpu([(7, ISAS[0]), (2, ISAS[0]), (16, ISAS[-1])])
         layouts = [((150_001,), None), ((3, 40_001), 1), ((3001, 50), 0), ((263, 532), 0)]
         layouts += [((130, 3, 300), (0, 2)), ((150_001,), [0, 9, 9, 100, 140_000, 150_000])]
-        cases = list(itertools.product(abi.OPS[1:], TYPES[2:], layouts))
+        cases = list(itertools.product(abi.OPS[1:], FLOATS[-2:], layouts))
         for op, dtype, (shape, axis) in cases[:: 7 if ON_GPU else 1]:
             with self.subTest(op=op, dtype=dtype, shape=shape):
                 x, y = abs(noise(5, shape, dtype)), noise(6, shape, dtype)

@@ -5,10 +5,9 @@ import unittest
 from fractions import Fraction
 
 import exact
-import ml_dtypes
 import numpy as np
 import reference
-from backends import BACKEND, ON_GPU, Quantised, abi, outputs_of, reduce
+from backends import BACKEND, FLOATS, ON_GPU, TYPES, Quantised, abi, finfo, outputs_of, reduce
 from layouts import LAYOUTS, SEED, cases, laid_out, pick, rows_of
 from reference import is_float
 
@@ -16,7 +15,7 @@ LIKE_OTHERS = reference.ARGS | reference.MATCHES | reference.BOOLS
 LIKE_OTHERS |= {"max_abs", "count_zero", "count_match"}
 OPS = [op for op in abi.OPS[1:] if op not in LIKE_OTHERS]
 # Floats have the most to go wrong.
-TYPES = [*abi.TYPES[2:], "bfloat16", "float32", "float64", "float64", "quantised", "mixed bytes"]
+KINDS = [*TYPES[1:], *FLOATS[1:], "float64", "quantised", "mixed bytes"]
 POOL = 5
 LONG = [((300_001,), None), ((3, 90_001), (1,)), ((70_001, 3), (0,)), ((2100, 130), (0,))]
 
@@ -32,7 +31,7 @@ SHAPES = {name: LAYOUTS[name] for name in LAYOUTS if name not in ("empty", "pack
 
 
 def real_pool(rng, dtype):
-    info = ml_dtypes.finfo(dtype)
+    info = finfo(dtype)
     top, bottom = int(info.maxexp) - 1, int(info.minexp) - int(info.nmant)
     anywhere = int(rng.integers(bottom, top))
     centre = pick(rng, [top, top // 2, top // 3, 0, bottom // 2, bottom + 9, anywhere])
@@ -149,12 +148,12 @@ class ExtremeMagnitudes(unittest.TestCase):
                     self.fail(f"{name} is {value!r}, not in {ends}: {shown}, {shape}, {fields}")
 
     def test_against_exact_arithmetic(self):
-        for rng, case in cases(OPS, TYPES, SHAPES):
+        for rng, case in cases(OPS, KINDS, SHAPES):
             with self.subTest(case=case, seed=SEED):
                 self.check_case(rng, *case)
 
     def test_inputs_that_threads_and_blocks_share(self):
-        for rng, case in cases(OPS, TYPES, ["long"]):
+        for rng, case in cases(OPS, KINDS, ["long"]):
             if not ON_GPU or rng.random() < 0.25:
                 with self.subTest(case=case, seed=SEED):
                     self.check_case(rng, *case)

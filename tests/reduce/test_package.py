@@ -14,7 +14,7 @@ X = np.random.default_rng(1).normal(size=(4, 5, 6))
 
 
 class Foreign:
-    """An array of some other library, which has only DLPack. On a GPU, its memory is the device's."""
+    """Another library's array, which has only DLPack. On a GPU, its memory is the device's."""
 
     def __init__(self, array, legacy=False):
         self.array, self.legacy = array, legacy
@@ -34,6 +34,7 @@ class Foreign:
         return capsule
 
 
+@unittest.skipIf(np.lib.NumpyVersion(np.__version__) < "2.1.0", "needs the DLPack of NumPy 2.1")
 class Package(unittest.TestCase):
     def tearDown(self):
         BACKEND.settle()

@@ -74,8 +74,13 @@ class Programs(unittest.TestCase):
     def test_mistakes_that_do_not_compile(self):
         source = self.folder / "mistakes.cu"
         source.write_text("""#include "host_reduce.cuh"
-            int sum(float *x) { return nadir::transform_reduce(x, x + 1, cuda::std::negate<>{}, 0, cuda::std::plus<>{}); }
-            int dot(std::vector<int> x) { return nadir::inner_product(x.begin(), x.end(), x.begin(), 0); }
+            int sum(float *x) {
+                using namespace cuda::std;
+                return nadir::transform_reduce(x, x + 1, negate<>{}, 0, plus<>{});
+            }
+            int dot(std::vector<int> x) {
+                return nadir::inner_product(x.begin(), x.end(), x.begin(), 0);
+            }
         """)
         errors = self.compile_error(source)
         self.assertIn("would drop the fractions", errors)

@@ -3,15 +3,14 @@
 import unittest
 import warnings
 
-import ml_dtypes
 import numpy as np
 import reference
-from backends import BACKEND, FILLER, Quantised, abi, fill, filled, owner, reduce
+from backends import BACKEND, FILLER, TYPES, Quantised, abi, fill, filled, finfo, owner, reduce
 from layouts import LAYOUTS, SEED, cases, laid_out, pick, rows_of, strided
 from reference import is_float
 
 OPS = abi.OPS[1:]
-TYPES = [*abi.TYPES[1:], "quantised int8", "quantised uint8"]
+KINDS = [*TYPES, "quantised int8", "quantised uint8"]
 
 
 def values(rng, op, dtype, count):
@@ -138,7 +137,7 @@ class Property(unittest.TestCase):
             note = f"{name} of {shape} with {fields}"
             self.assertEqual(array.shape, expected[name].shape, note)
             if is_float(array.dtype):
-                info = ml_dtypes.finfo(array.dtype)
+                info = finfo(array.dtype)
                 np.testing.assert_allclose(
                     array.astype(np.float64),
                     expected[name].astype(np.float64).astype(array.dtype).astype(np.float64),
@@ -154,6 +153,6 @@ class Property(unittest.TestCase):
     def test_against_numpy(self):
         self.assertGreaterEqual(len(OPS), 40)
         warnings.simplefilter("ignore", RuntimeWarning)
-        for rng, case in cases(OPS, TYPES, LAYOUTS):
+        for rng, case in cases(OPS, KINDS, LAYOUTS):
             with self.subTest(case=case, seed=SEED):
                 self.check_case(rng, *case)

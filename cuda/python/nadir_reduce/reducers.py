@@ -46,7 +46,8 @@ class Reducer:
             "cuMemHostAlloc", c.byref(pointer), c.c_size_t(size + 1), PORTABLE_AND_MAPPED
         )
         memory = (c.c_char * size).from_address(pointer.value or 0)
-        weakref.finalize(memory, self.in_context, "cuMemFreeHost", pointer).atexit = False
+        freeing: Any = weakref.finalize(memory, self.in_context, "cuMemFreeHost", pointer)
+        freeing.atexit = False  # by then the driver may have gone
         return np.ndarray(shape, kind, memory)
 
     def in_context(self, name: str, *arguments: object) -> None:
