@@ -7,7 +7,15 @@
 
 #include "../lanes.h"
 
+/* With a sanitizer's checks in every inlined and unrolled copy, one file takes minutes to compile.
+ */
+#ifdef NADIR_SANITIZED
+#define INLINE static inline __attribute__((unused))
+#undef LANES_UNROLL
+#define LANES_UNROLL
+#else
 #define INLINE LANE_FN
+#endif
 #define OUTLINED LANE_OUTLINED_FN
 #ifdef __CUDACC__
 #define CONSTANT_FN static __host__ __device__ __forceinline__ constexpr

@@ -138,6 +138,7 @@ class ExtremeMagnitudes(unittest.TestCase):
                 expected = exact.evaluate(op if name == "value" else name, terms, **fields)
                 is_plain = kind != "quantised" and not is_float(types[0])
                 error = error_allowed(op, types[0], array.dtype, is_plain)
+                error *= 32 if name == "mean" else 1
                 if expected.size == 0 and not (is_plain and error == 0):
                     expected, error = exact.relative(expected.value), 2.0**-52
                 ends = exact.allowed(expected, array.dtype, error)

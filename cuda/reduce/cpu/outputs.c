@@ -161,10 +161,12 @@ void write_real_sums(const struct results *given, int skipped_word) {
     const vf64 count = vf64_splat((double)results.tile->place.count);
     EACH_VECTOR (at, results.count) {
         vf64 total = reals_at(&results, 0, at) + 0.0;
-        if (finish == FINISH_MEAN)
-            total /= counts_vary ? counts_at(&results, skipped_word, at) : count;
-        else if (finish == FINISH_ROOT)
+        if (finish == FINISH_MEAN) { /* of nothing, it is NaN even with an init */
+            const vf64 divisor = counts_vary ? counts_at(&results, skipped_word, at) : count;
+            total = (vf64)((vector)(total / divisor) | (vector)(divisor == 0.0));
+        } else if (finish == FINISH_ROOT) {
             total = square_root(total);
+        }
         store(results.states.words + at, (vector)total);
     }
     write_reals(given, OUT_VALUE, results.states.words);

@@ -62,11 +62,11 @@ INLINE void add_rows(struct terms terms, int rows, vector *restrict sums) {
     const int lanes = lanes_of(terms.type);
     const bool binary = map_is_binary(terms.map);
     vector totals[8 * MOST_ROW_VECTORS];
-#pragma GCC unroll 256
+    LANES_UNROLL
     for (int i = -AHEAD; i < rows * row; i++) {
         if (i >= 0) {
             totals[i] = map_elements(skip_terms(terms, (ptrdiff_t)i * lanes), totals[i], ALL_LANES);
-#pragma GCC unroll 3
+            LANES_UNROLL
             for (int level = 0; level < __builtin_ctz(~(i / row)); level++)
                 totals[i] = add(terms.type, totals[i], totals[i - (row << level)]);
             if (binary || i / row % 2)
