@@ -79,10 +79,14 @@ static bool share_a_byte(const struct task *task, const struct strides *strides,
 
 bool nadir_impl_outputs_overlap(const struct task *task, const struct strides *strides) {
     const struct bounds *bounds = task->bounds;
-    for (int out = OUT_VALUE; out < OPERAND_COUNT; out++)
-        for (int other = 0; bounds[out].end && other < ARRAY_COUNT; other++)
+    for (int out = OUT_VALUE; out < OPERAND_COUNT; out++) {
+        if (!bounds[out].end)
+            continue;
+        LANES_UNROLL
+        for (int other = 0; other < ARRAY_COUNT; other++)
             if (bounds[out].first < bounds[other].end && bounds[other].first < bounds[out].end &&
                 other != out && share_a_byte(task, strides, out, other))
                 return true;
+    }
     return false;
 }

@@ -38,7 +38,10 @@ DEFINE_BIT_CAST(f64_bits, double, uint64_t)
 DEFINE_BIT_CAST(as_f32, uint32_t, float)
 DEFINE_BIT_CAST(f32_bits, float, uint32_t)
 
-CONSTANT_FN int64_t divide_up(int64_t a, int64_t b) { return a / b + (a % b != 0); }
+/* Of a count. Small calls seldom need the division. */
+CONSTANT_FN int64_t divide_up(int64_t a, int64_t b) {
+    return a <= b ? a > 0 : a / b + (a % b != 0);
+}
 
 CONSTANT_FN int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 

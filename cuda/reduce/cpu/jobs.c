@@ -104,8 +104,24 @@ static bool outputs_abut(const struct program *program) {
     return true;
 }
 
+enum { WIDE_ROW_BYTES = 256 };
+
+/* How many narrow rows to take as one. Joining the copies costs as much as a few dozen rows do. */
+static int count_copies(const struct plan *plan, int64_t columns, int64_t row_bytes) {
+    enum { MOST_TOTALS = 256, LONG_ROW_BYTES = 1024 };
+    int copies = 1;
+    for (; !(plan->offsets && copies >= 4); copies *= 2) {
+        const int64_t bytes = copies * row_bytes;
+        const int64_t rows_to_repay = bytes < CACHE_LINE ? 32 : bytes < WIDE_ROW_BYTES ? 128 : 1024;
+        if (copies * columns >= MOST_TOTALS || bytes >= LONG_ROW_BYTES ||
+            copies * rows_to_repay > plan->count)
+            break;
+    }
+    return copies;
+}
+
 static void size_across(struct program *program) {
-    enum { WIDE_ROW_BYTES = 256, SMALL_STRIP = 2048, STRIP_RESULTS = 512 };
+    enum { SMALL_STRIP = 2048, STRIP_RESULTS = 512 };
     enum { PACKED_ROW_BYTES = 64, PACKED_ROWS = 32 };
     const struct plan *plan = program->plan;
     const int64_t columns = kept_axes(program)->extent;
@@ -117,9 +133,7 @@ static void size_across(struct program *program) {
         outputs_abut(program))
         program->strips = (int)larger(STRIP_RESULTS / columns, 1);
     else if (row_bytes < WIDE_ROW_BYTES && rows_abut(program->task))
-        while (program->copies * row_bytes < WIDE_ROW_BYTES &&
-               program->copies * 32L <= plan->count && !(plan->offsets && program->copies >= 4))
-            program->copies *= 2;
+        program->copies = count_copies(plan, columns, row_bytes);
     program->step = (int64_t)program->run * program->copies;
     program->packs_strips = program->strips > 1 && !program->y_is_fixed &&
                             row_bytes < PACKED_ROW_BYTES && plan->count <= PACKED_ROWS;

@@ -25,6 +25,7 @@ struct shape {
     int step;          /* elements in a vector of totals, if along that is more than its lanes */
     uint64_t identity; /* of the first plane, in the bits of a lane; the others start at 0 */
     bool zeros_are_harmless, has_centres, y_is_fixed;
+    bool is_brief;        /* across: so few instructions that the loop is worth unrolling */
     bool has_long_groups; /* across: its join costs more than its elements */
     bool flips; /* the totals are of elements after `flip`, and the planes hold them as they were */
 };
@@ -164,6 +165,12 @@ INLINE void fold_across(struct shape shape, absorb_function *absorb, join_functi
     for (int number = 0; number * group_rows(shape) < block.rows; number++) {
         const struct block group = group_of(&block, number, group_rows(shape), true);
         ptrdiff_t at = 0;
+        while (shape.is_brief && group.rows == group_rows(shape) &&
+               at + 4L * lanes <= block.length) {
+            LANES_UNROLL
+            for (int i = 0; i < 4; i++, at += lanes)
+                fold_group(shape, absorb, join, &group, &constants, at, ALL_LANES, true, planes);
+        }
         for (; group.rows == group_rows(shape) && at + lanes <= block.length; at += lanes)
             fold_group(shape, absorb, join, &group, &constants, at, ALL_LANES, true, planes);
         for (; at + lanes <= block.length; at += lanes)

@@ -29,7 +29,8 @@ INLINE vf64 one_where(vector mask) { return (vf64)(mask & f64_bits(1)); }
 INLINE struct totals add_deviation(int term, int type, struct totals totals, struct source source) {
     vf64 gap;
     if (type_is_float(type)) {
-        gap = (vf64)load_as(type, NADIR_F64, source.x, source.count) - source.centres;
+        gap = add_by_multiplier((vf64)load_as(type, NADIR_F64, source.x, source.count),
+                                -source.centres);
     } else { /* in two parts, so that no bit is rounded off first */
         const vector x = load_for(type, type, source.x, source.count);
         gap = (upper_part(type, x) - source.centres) + lower_part(x);
@@ -39,7 +40,10 @@ INLINE struct totals add_deviation(int term, int type, struct totals totals, str
         gap = (vf64)((vector)gap & kept);
         totals = add_to(totals, 2, one_where(kept));
     }
-    return add_to(add_to(totals, 0, gap), 1, gap * gap);
+    totals.of[0] = (vector)add_by_multiplier(gap, (vf64)totals.of[0]);
+    totals = add_to(totals, 1, gap * gap);
+    KEEP_IN_REGISTER(totals.of[1]); /* interleaving these would spill the totals */
+    return totals;
 }
 
 /* A NaN adds nothing. Unless it is skipped, it is also the centre. */

@@ -191,12 +191,21 @@ INLINE vector sum_short_row(struct terms terms, int count, int most, bool whole)
     return halve(terms.type, sums, vectors);
 }
 
+/* `length` is a constant power of two. */
+INLINE vector sum_whole_row(struct terms terms, int length) {
+    if (length <= 2 * LEAF_ROW)
+        return sum_short_row(terms, length, length, true);
+    row_of_sums sums;
+    add_rows(terms, length / LEAF_ROW, sums);
+    return halve(terms.type, sums, row_vectors(terms.type));
+}
+
 INLINE void sum_whole_rows(int map, int type, const struct block *block, int length, char *totals) {
     struct terms terms = {map, type, block->x, block->y, type_bytes(type)};
     for (int row = 0; row < block->rows; row++, totals += type_bytes(type)) {
         prefetch_ahead(terms.x, length * type_bytes(type));
         store_first_lane(type_bytes(type), totals,
-                         add(type, sum_short_row(terms, length, length, true), (vector){0}));
+                         add(type, sum_whole_row(terms, length), (vector){0}));
         terms.x += block->x_pitch;
         terms.y += block->y_pitch;
     }
@@ -209,6 +218,8 @@ INLINE void sum_along(int map, int type, struct block block, char *totals) {
         return sum_whole_rows(map, type, &block, LEAF_ROW / 2, totals);
     if (!block.offsets && block.length == LEAF_ROW)
         return sum_whole_rows(map, type, &block, LEAF_ROW, totals);
+    if (!block.offsets && block.length == 4 * LEAF_ROW && rows_at_once(type) >= 4)
+        return sum_whole_rows(map, type, &block, 4 * LEAF_ROW, totals);
     for (ptrdiff_t number = 0; number < block.rows; number++) {
         const struct row row = row_of(&block, width, (int)number);
         const struct terms terms = {map, type, row.x, row.y, width};
@@ -274,7 +285,8 @@ fold_kernel *const strided_tree_sums[MAP_PRODUCT + 1] = {[MAP_VALUE] = MAP_VALUE
                                                          [MAP_PRODUCT] = MAP_PRODUCT_strided};
 
 CONSTANT_FN struct shape shape_of(int map, int type) {
-    return (struct shape){type_bytes(type), type, 1, .y_is_fixed = map == TERM_SCALED_ROW};
+    return (struct shape){type_bytes(type), type, 1, .is_brief = true,
+                          .y_is_fixed = map == TERM_SCALED_ROW};
 }
 
 #define DEFINE_NATIVE_SUM(map, type)                                                      \

@@ -168,6 +168,17 @@ INLINE vector add_exact_product(vector a, vector b, vector c) {
 #endif
 }
 
+/* a + b. Zen has separate adders and multipliers, and this gives work to the second kind. */
+INLINE vf64 add_by_multiplier(vf64 a, vf64 b) {
+#if defined(__FMA__) && !defined(LANES_INTRINSICS)
+    vf64 one = vf64_splat(1);
+    __asm__("" : "+v"(one)); /* or the compiler would make it an addition again */
+    return (vf64)X86(fmadd_pd)(a, one, b);
+#else
+    return a + b;
+#endif
+}
+
 /* Of 64-bit lanes that hold numbers of `type`, which has 32 bits. */
 INLINE vector multiply_words(int type, vector a, vector b) {
 #ifdef X86
