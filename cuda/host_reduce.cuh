@@ -149,7 +149,8 @@ T inner_product(Context &context, First first, First last, Second second, T init
 // Here the arithmetic is in the common type of `init` and the elements, so a plain 0 will do.
 template <class First, class Second, class Init>
 auto inner_product(Context &context, First first, First last, Second second, Init init) {
-    using T = detail::SumOfProducts<Init, detail::ValueOf<First>, detail::ValueOf<Second>>;
+    using T = detail::SumOfProducts<Init, detail::Promoted<detail::ValueOf<First>>,
+                                    detail::Promoted<detail::ValueOf<Second>>>;
     return nadir::inner_product(context, first, last, second, T(init), cuda::std::plus<T>{},
                                 detail::Product<T>{});
 }

@@ -183,7 +183,7 @@ struct nadir_tensor {
  * in the same memory as the data. */
 struct nadir_channels {
     const float *scales;        /* each finite and above 0; NULL: there are no channels */
-    const int32_t *zero_points; /* NULL: all are 0 */
+    const int32_t *zero_points; /* of any size; NULL: all are 0 */
     int32_t axis;
 };
 

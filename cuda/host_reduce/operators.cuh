@@ -5,7 +5,15 @@
 
 #include "../reduce.cuh"
 
+struct __half;
+struct __nv_bfloat16;
+
 namespace nadir::detail {
+
+// The standard's traits do not know that CUDA's 16-bit types are floats.
+template <class T>
+using Promoted = cuda::std::conditional_t<
+    cuda::std::is_same_v<T, __half> || cuda::std::is_same_v<T, __nv_bfloat16>, float, T>;
 
 constexpr int THREADS = 256, MOST_BLOCKS = 1024, LARGEST_TOTAL = 128;
 
@@ -30,7 +38,8 @@ template <class Map, class T, class Combine, class Finish> struct Operators {
 
     __device__ T term(int64_t element, int64_t position) {
         static_assert(!cuda::std::is_integral_v<T> ||
-                          !cuda::std::is_floating_point_v<decltype(map(element, position))>,
+                          !cuda::std::is_floating_point_v<
+                              Promoted<cuda::std::decay_t<decltype(map(element, position))>>>,
                       "`init` is an integer, and would drop the fractions");
         return T(map(element, position));
     }

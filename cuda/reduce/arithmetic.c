@@ -1,6 +1,7 @@
 /* Decides what the elements are taken as, how they combine, and what scales the results. */
 #include <float.h>
 
+#include "numbers.h"
 #include "planner.h"
 
 static bool is_scalar(struct nadir_scalar scalar) {
@@ -97,6 +98,13 @@ static struct scaled unit_of(const struct plan *plan, int factors) {
 
 static int factors_of(enum scaling scaling) { return scaling == QUADRATIC ? 2 : scaling == LINEAR; }
 
+/* A rounded quotient would leave 49 at a scale of 49 just under one step. */
+static bool divides_exactly(struct scaled whole, double divisor) {
+    const double above = normalised(whole).value;
+    const double below = normalised(unscaled(divisor)).value;
+    return fma(above / below, below, -above) == 0;
+}
+
 static enum nadir_status set_output(struct plan *plan, enum operand operand,
                                     const struct nadir_output *wanted, enum nadir_type default_type,
                                     int factors) {
@@ -108,14 +116,16 @@ static enum nadir_status set_output(struct plan *plan, enum operand operand,
     struct output *out = &plan->out[operand - OUT_VALUE];
     const struct scaled unit = unit_of(plan, factors);
     const bool has_channels = plan->in[IN_X].scales || plan->in[IN_Y].scales;
+    const bool joins_scales = scale != 0 && divides_exactly(unit, scale);
     *out = (struct output){
         .data = wanted->data,
-        .factor = scale != 0 ? scaled_divide(unit, unscaled(scale)) : unit,
+        .factor = joins_scales ? scaled_divide(unit, unscaled(scale)) : unit,
+        .divisor = joins_scales ? 0 : scale,
         .zero_point = (int16_t)wanted->quantisation.zero_point,
         .type = (uint8_t)type,
         .channel_factors = (uint8_t)(has_channels && !plan->dequantises ? factors : 0),
     };
-    out->rescaled = out->channel_factors || scaled_value(out->factor) != 1;
+    out->rescaled = out->channel_factors || out->divisor != 0 || scaled_value(out->factor) != 1;
     out->whole = !type_is_float(type) && scale == 0 && !out->rescaled;
     if (out->data && type_bytes(type) >= 4 && type != NADIR_F32 &&
         !(plan->indexed && operand == OUT_INDEX))
@@ -177,6 +187,18 @@ static bool is_whole_init(const struct plan *plan, exact init) {
     return init >= least && init <= most && init == floorl(init);
 }
 
+/* Scaled to the elements' units and back, it would be rounded twice. So the scaled one serves only
+ * to compare, and the output gets these bits. */
+static void set_init_of_extreme(const struct nadir_reduction *request, double init,
+                                struct plan *plan) {
+    const struct output *out = output_of(plan, OUT_VALUE);
+    const double scale = request->value.quantisation.scale;
+    plan->whole_init =
+        real_bits(out->type, scale != 0 ? init / scale : init, plan->rounding, out->zero_point);
+    if (init != 0 && scaled_value(plan->real_init) == 0)
+        plan->real_init = unscaled(copysign(DBL_MIN, init));
+}
+
 static enum nadir_status set_init(const struct nadir_reduction *request,
                                   const struct outline *outline, const struct operation *operation,
                                   struct plan *plan) {
@@ -205,6 +227,8 @@ static enum nadir_status set_init(const struct nadir_reduction *request,
     const int factors = plan->finish == FINISH_ROOT ? 2 : factors_of(operation->scaling);
     plan->init_kind = REAL_INIT;
     plan->real_init = scaled_divide(unscaled(real), unit_of(plan, factors));
+    if (plan->combiner == EXTREME && plan->integer)
+        set_init_of_extreme(request, real, plan);
     return NADIR_OK;
 }
 

@@ -9,6 +9,14 @@ struct interval {
     bool of_sizes, outside;
 };
 
+/* centre + reach, rounded toward the centre, by Knuth's sum without error. */
+static exact end_of_interval(exact centre, exact reach) {
+    const exact end = centre + reach;
+    const exact reached = end - centre;
+    const exact error = (centre - (end - reached)) + (reach - reached);
+    return error * reach < 0 ? nextafterl(end, centre) : end;
+}
+
 static struct interval interval_of(enum nadir_condition condition, exact comparand,
                                    double tolerance) {
     struct interval interval = {-INFINITY, INFINITY, condition >= NADIR_IF_ABS_LESS,
@@ -16,8 +24,8 @@ static struct interval interval_of(enum nadir_condition condition, exact compara
     switch (condition) {
     case NADIR_IF_EQUAL:
     case NADIR_IF_NOT_EQUAL:
-        interval.low = comparand - tolerance;
-        interval.high = comparand + tolerance;
+        interval.low = end_of_interval(comparand, -tolerance);
+        interval.high = end_of_interval(comparand, tolerance);
         break;
     case NADIR_IF_LESS:
     case NADIR_IF_ABS_LESS: /* any step will do that passes no other element's value */

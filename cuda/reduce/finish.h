@@ -27,6 +27,8 @@ INLINE void write_real(const struct plan *plan, const struct place *place, int o
                 unscaled(channel_factor(plan, place, IN_X) *
                          (out->channel_factors > 1 ? channel_factor(plan, place, IN_Y) : 1)));
         value = scaled_multiply(value, factor);
+        if (!is_zero(out->divisor))
+            value = scaled_divide(value, unscaled(out->divisor));
     }
     write_bits(plan, place, operand,
                real_bits(out->type, scaled_value(value), plan->rounding, out->zero_point));
@@ -166,7 +168,7 @@ INLINE void finish_product(const struct plan *plan, const struct place *place, s
 INLINE void finish_extreme(const struct plan *plan, const struct place *place, struct state best) {
     if (plan->init_kind == WHOLE_INIT)
         best = merge_extremes(plan, best, state_of(plan->whole_init, 0, 0));
-    bool integer = plan->integer;
+    const bool integer = plan->integer;
     bool found = best.word[1] != NO_INDEX;
     if (!found && plan->floor_zero) {
         best.word[0] = 0;
@@ -178,9 +180,12 @@ INLINE void finish_extreme(const struct plan *plan, const struct place *place, s
             integer ? f64_bits(integer_as_real(plan->signed_total, best.word[0])) : best.word[0];
         if (!found ||
             real_rank(init, plan->descending, false) < real_rank(word, plan->descending, false)) {
+            if (integer) {
+                write_bits(plan, place, OUT_VALUE, plan->whole_init);
+                return;
+            }
             best.word[0] = init;
             found = true;
-            integer = false;
         }
     }
     write_element(plan, place, OUT_VALUE, integer, found, best.word[0]);

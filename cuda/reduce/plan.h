@@ -110,12 +110,13 @@ struct input {
 
 struct output {
     char *data;           /* NULL: not wanted */
-    struct scaled factor; /* the inputs' scales over the output's */
+    struct scaled factor; /* the inputs' scales, over the output's if that quotient is exact */
+    double divisor;       /* the output's scale if it is not, and otherwise 0 */
     int16_t zero_point;
     uint8_t type;
     uint8_t channel_factors; /* how many inputs' scales for the channel also multiply it */
     bool whole;              /* a plain integer */
-    bool rescaled;           /* by either kind of factor */
+    bool rescaled;           /* by any of these */
 };
 
 struct axis {
@@ -157,7 +158,8 @@ struct plan {
     float match_low_f32, match_high_f32; /* rounded inward */
     uint64_t tolerance;                  /* an integer or a double, likewise */
     double parameter;                    /* p or ddof */
-    uint64_t whole_init;
+    uint64_t
+        whole_init; /* for an extreme of integers with a real init, the output's bits of that */
     struct scaled real_init; /* in the units of the total */
     struct scaled unit;      /* the scale that a product's elements leave out */
 };

@@ -1,5 +1,6 @@
 // host_reduce.cuh and searcher.cuh, against Thrust and loops on the host. With an argument, it
 // makes that mistake instead, and prints what CUDA then says.
+#include <cuda_fp16.h>
 #include <numeric>
 #include <random>
 #include <string>
@@ -129,6 +130,9 @@ void check_thrust_shapes(nadir::Context &context) {
     const thrust::device_vector<float> halves(3, 0.5F);
     const float *raw = halves.data().get();
     CHECK(nadir::inner_product(raw, raw + 3, halves.begin(), 0) == 0.75F);
+
+    const thrust::device_vector<__half> narrow(3, __half(0.5F));
+    CHECK(nadir::inner_product(narrow.begin(), narrow.end(), narrow.begin(), 0) == 0.75F);
 
     const thrust::counting_iterator<int> counter(-9);
     const cuda::maximum<int> greater;

@@ -54,7 +54,10 @@ def tensor(rng):
 # and the CPU's step.
 LAYOUTS = {
     "flat": lambda rng: ((pick(rng, [1, 2, 31, 64, 1023, 1024, 2049, 8192, 17011]),), {}),
-    "rows": lambda rng: (pick(rng, [(70, 4), (9, 33), (6, 128), (5, 256), (2, 4100)]), {"axis": (1,)}),
+    "rows": lambda rng: (
+        pick(rng, [(70, 4), (9, 33), (6, 128), (5, 256), (2, 4100)]),
+        {"axis": (1,)},
+    ),
     "columns": lambda rng: (pick(rng, [(3, 300), (40, 33), (5000, 3), (530, 34)]), {"axis": (0,)}),
     "columns of whole loads": lambda rng: (pick(rng, [(130, 8), (301, 40)]), {"axis": (0,)}),
     "two separate axes": lambda rng: (

@@ -4,7 +4,8 @@ import itertools
 import unittest
 
 import numpy as np
-from backends import BACKEND, FLOATS, ISAS, ON_GPU, Cpu, abi, reduce
+from backends import BACKEND, FLOATS, ISAS, ON_GPU, TYPES, Cpu, abi, reduce
+from layouts import cases, pick, some_axes
 from reference import BINARY
 
 COUNTS = (1, 2, 3, 7, 16, 29, 33, 64, 100, 700, 1023, 1024, 1025, 5000, 8192, 9217, 70001, 300_000)
@@ -87,12 +88,28 @@ class Bits(unittest.TestCase):
                     dots = reduce(BACKEND, "dot", a, b, axis=(0,), dtype="float32")["value"]
                     np.testing.assert_array_equal(dots, (a.astype(int) * b.astype(int)).sum(0))
 
+    @unittest.skipIf(ON_GPU, "is for the CPU's threads")
+    def test_threads_may_cut_a_task_of_any_middling_shape(self):
+        """At these sizes there are about as many tiles as jobs, so threads share tiles."""
+        team = Cpu([(threads, ISAS[-1]) for threads in (1, 2, 8)])  # which compares their bytes
+        for rng, (op, dtype) in cases(abi.OPS[1:], TYPES):
+            for _ in range(4):
+                sizes = 2 ** (rng.dirichlet([1] * rng.integers(1, 5)) * rng.uniform(13, 18.5))
+                shape = np.ceil(sizes).astype(int)
+                fields = {"axis": some_axes(rng, len(shape)), "p": 3, "comparand": 7}
+                if len(fields["axis"]) == 1 and rng.random() < 0.3:
+                    cuts = rng.integers(0, shape[fields["axis"][0]], pick(rng, [1, 3, 50]))
+                    fields["offsets"] = [0, *sorted(cuts), shape[fields["axis"][0]]]
+                x, y = np.resize(rng.integers(0, 100, 4099).astype(dtype), (2, *shape))
+                with self.subTest(op=op, dtype=dtype, shape=shape, **fields):
+                    reduce(team, op, x, y if op in BINARY else None, **fields)
+
     def test_no_result_depends_on_threads_instruction_set_or_address(self):
         many = BACKEND if ON_GPU else Cpu([(7, ISAS[0]), (2, ISAS[0]), (16, ISAS[-1])])
         layouts = [((150_001,), None), ((3, 40_001), 1), ((3001, 50), 0), ((263, 532), 0)]
         layouts += [((130, 3, 300), (0, 2)), ((150_001,), [0, 9, 9, 100, 140_000, 150_000])]
-        cases = list(itertools.product(abi.OPS[1:], FLOATS[-2:], layouts))
-        for op, dtype, (shape, axis) in cases[:: 7 if ON_GPU else 1]:
+        every = list(itertools.product(abi.OPS[1:], FLOATS[-2:], layouts))
+        for op, dtype, (shape, axis) in every[:: 7 if ON_GPU else 1]:
             with self.subTest(op=op, dtype=dtype, shape=shape):
                 x, y = abs(noise(5, shape, dtype)), noise(6, shape, dtype)
                 fields = {"offsets" if isinstance(axis, list) else "axis": axis, "p": 3}

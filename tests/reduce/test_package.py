@@ -55,12 +55,27 @@ class Package(unittest.TestCase):
     def test_numpy_arguments(self):
         x, row = Foreign(X), Foreign(X[0, 0])
         np.testing.assert_allclose(nr.var(x, axis=1, ddof=1), X.var(axis=1, ddof=1))
+        np.testing.assert_allclose(nr.std(x, correction=1), X.std(ddof=1))
         np.testing.assert_allclose(nr.vecdot(x, row), X @ X[0, 0])
         for order in (0, 1, 2, 3.5, np.inf, -np.inf):
             np.testing.assert_allclose(nr.norm(x, order, 0), np.linalg.norm(X, order, 0))
         self.assertEqual(nr.max(x, initial=99), 99)
         self.assertEqual(nr.sum(x, None, np.float32).dtype, np.float32)
         self.assertEqual(nr.sum([[1, 2], [3, 4]], 0).tolist(), [4, 6])
+
+    def test_vecdot_counts_the_axis_in_each_input(self):
+        for other, axis in ((X[:, 0, 0], 0), (X[:, 0], 0), (X[0].T, 1), (X[0], -2), (X[:1], 1)):
+            got = nr.vecdot(Foreign(X), Foreign(other.copy()), axis=axis)
+            np.testing.assert_allclose(got, np.vecdot(X, other, axis=axis), strict=True)
+        with self.assertRaises(ValueError):
+            nr.vecdot(X, X[..., :1])
+
+    def test_no_integer_is_narrowed_on_its_way_in(self):
+        self.assertEqual(nr.max([1, 2], initial=np.array(2**60 + 1)), 2**60 + 1)
+        with self.assertRaises(OverflowError):
+            nr.reduce("count_match", [2.0**70], comparand=2**70 + 1)
+        with self.assertRaises(OverflowError):
+            nr.sum(nr.Quantised(np.ones(1, np.int8), [1.0], [2**32 + 1], axis=0))
 
     def test_nothing_is_copied(self):
         for legacy in (False, True):

@@ -1,6 +1,7 @@
 """Cases that other libraries got wrong, and the rules that random data seldom reaches."""
 
 import ctypes as c
+import itertools
 import math
 import os
 import unittest
@@ -185,6 +186,29 @@ class Rules(unittest.TestCase):
         x = Quantised(np.array([[100, 100], [-9, 1], [4, 1]], np.int8), 1)
         self.assertEqual(value("sum", x, **fields), [255, 0, 13])
 
+    def test_a_quantised_result_is_rounded_once(self):
+        for scale, rows in itertools.product((49, 98, 103, 107), (1, 9)):
+            fields = {"out_scale": (scale, 0), "dtype": "int8", "axis": (1,)}
+            x, fives = np.full((rows, 1), float(scale)), np.full((rows, 1), 5, np.int8)
+            self.assertEqual(value("max", 1.5 * x, **fields), [2] * rows)
+            fields["rounding"] = "toward_zero"
+            self.assertEqual(value("max", x, **fields), [1] * rows)
+            self.assertEqual(value("max", Quantised(fives, x[:, 0], 0, 0), **fields), [5] * rows)
+        fields["out_scale"], every = (0.1, 0), np.arange(128, dtype=np.int8).reshape(-1, 1)
+        self.assertEqual(value("max", Quantised(every, 0.1), **fields), [*range(128)])
+
+    def test_an_init_that_wins_is_written_as_it_was_given(self):
+        for op, x, scale, init, expected in (
+            ("max", [1, 2], 0.1, 7.3, 7.3),
+            ("min", [100, 120], 1e-300, -1e100, -1e100),
+            ("max", [-100, 0], 1e300, 1e-100, 1e-100),
+            ("min", [100, 0], 1e300, 1e-100, 0),
+        ):
+            x = Quantised(np.array(x, np.int8), scale)
+            self.assertEqual(value(op, x, initial=init, dtype="float64"), expected)
+        x = Quantised(np.array([1, 2], np.int8), 0.07)
+        self.assertEqual(value("max", x, initial=21, dtype="int32", rounding="toward_zero"), 21)
+
     def test_every_float16_and_the_gaps_between(self):
         halves = np.arange(1 << 16, dtype=np.uint16).view(np.float16)
         exact = halves.astype(np.float64)
@@ -213,6 +237,9 @@ class Rules(unittest.TestCase):
         x = i64(2**62, 2**62 + 1)
         self.assertEqual(index("first_match", x, comparand=2**62 + 1), 1)
         self.assertEqual(value("count_match", x, comparand=2.0**62, condition="greater"), 1)
+        self.assertEqual(value("count_match", x, comparand=2**62, tolerance=0.9), 1)
+        self.assertEqual(value("count_match", x, comparand=2**62 + 1, tolerance=0.9), 1)
+        self.assertEqual(value("count_match", x, comparand=2**62, tolerance=1), 2)
 
     def test_rank_32(self):
         x = np.arange(1 << 10, dtype=np.int32).reshape((2,) * 10 + (1,) * 22).T

@@ -7,7 +7,7 @@ import math
 from typing import Any
 
 from .abi import RefusedError
-from .calls import Axes, Call, Quantised, reduce
+from .calls import Axes, Call, Quantised, bare, reduce, with_axis_last
 from .reducers import Reducer
 
 __all__ = [
@@ -25,10 +25,11 @@ def numpy_form(op: str, positional: str, **fixed: Any) -> Any:
     def function(a: Any, *values: Any, **arguments: Any) -> Any:
         if len(values) > len(names):
             raise TypeError(f"after the array come at most: {', '.join(names)}")
+        if "correction" in arguments and "ddof" in names and "ddof" not in arguments:
+            arguments["ddof"] = arguments.pop("correction")
         return reduce(op, a, **dict(zip(names, values, strict=False)), **fixed, **arguments)
 
-    function.__name__ = function.__qualname__ = op
-    function.__doc__ = f"{op}(a, {', '.join(names)}, ...): see `Call` for the other arguments."
+    function.__doc__ = f"Takes (a, {', '.join(names)}), and the other arguments of `Call`."
     return function
 
 
@@ -60,6 +61,14 @@ def norm(
     return reduce(op, x, p=2 if ord is None else ord, axis=axis, keepdims=keepdims, **more)
 
 
-def vecdot(x1: Any, x2: Any, out: Any = None, *, axis: Axes = -1, **more: Any) -> Any:
-    """The inputs broadcast, so a matrix and a vector give their product."""
-    return reduce("dot", x1, x2, out=out, axis=axis, **more)
+def vecdot(x1: Any, x2: Any, out: Any = None, *, axis: int = -1, **more: Any) -> Any:
+    """`axis` is counted in each input. The others broadcast, as for a matrix and a vector."""
+    moved = [with_axis_last(x, axis, more.get("stream")) for x in (x1, x2)]
+    first, second = (bare(x).shape for x in moved)
+    if first[-1] != second[-1]:
+        raise ValueError(f"the vectors have {first[-1]} and {second[-1]} elements")
+    if axis < 0 or len(first) == len(second):
+        return reduce("dot", x1, x2, out=out, axis=axis, **more)
+    if more.get("keepdims"):
+        raise ValueError("with keepdims, inputs of different ranks need a negative axis")
+    return reduce("dot", *moved, out=out, axis=-1, **more)

@@ -42,7 +42,10 @@ def within(value: Any, bits: int) -> int:
 def scalar(value: Any) -> abi.Scalar:
     if value is None:
         return abi.Scalar()
-    if not isinstance(value, numbers.Integral | np.bool_) or not -(1 << 63) <= int(value) < 1 << 64:
+    value = np.asarray(value).item()  # a Python number, whatever held it
+    if not isinstance(value, int) or not -(1 << 63) <= value < 1 << 64:
+        if isinstance(value, int) and float(value) != value:
+            raise OverflowError(f"{value} fits neither 64 bits nor a float")
         return abi.Scalar(abi.TYPES.index("float64"), abi.Number(f64=float(value)))
     if int(value) < 0:
         return abi.Scalar(abi.TYPES.index("int64"), abi.Number(i64=int(value)))
@@ -62,6 +65,20 @@ def broadcast(view: View, shape: tuple[int, ...]) -> View:
 
 def bare(array: Any) -> Any:
     return array.array if isinstance(array, Quantised) else array
+
+
+def with_axis_last(array: Any, axis: int, stream: int | None) -> Any:
+    view = view_of(bare(array), stream)
+    order = list(range(len(view.shape)))
+    if not -len(order) <= axis < len(order):
+        raise ValueError(f"an input has no axis {axis}")
+    order.append(order.pop(axis))
+    shape, strides = (tuple(values[i] for i in order) for values in (view.shape, view.strides))
+    view = replace(view, shape=shape, strides=strides)
+    if not isinstance(array, Quantised):
+        return view
+    channels = None if array.axis is None else order.index(range(len(order))[array.axis])
+    return replace(array, array=view, axis=channels)
 
 
 class Call:
@@ -97,7 +114,7 @@ class Call:
         reducer: Reducer | None = None,
     ) -> None:
         self.stream = stream
-        self.views = [view_of(bare(array), stream) for array in (a, b) if array is not None]
+        self.views = [view_of(bare(array), stream) for array in ([a] if b is None else [a, b])]
         self.reducer = reducer or shared_reducer(self.views[0].gpu)
         if group_size is not None and group_size < 1:
             raise ValueError("group_size must be 1 or more")
@@ -129,6 +146,8 @@ class Call:
         if outputs is None:
             outputs = ("min", "max", "value") if op == "min_max_mean" else ("value",)
             outputs = ("index",) if op in INDEXED else outputs
+        if len(set(outputs)) < len(outputs):
+            raise ValueError("an output is named twice")
         given = out if isinstance(out, tuple) else (out, *[None] * (len(outputs) - 1))
         self.results = [self.set_output(*pair, dtype) for pair in zip(outputs, given, strict=True)]
 
@@ -147,6 +166,8 @@ class Call:
             copy = self.reducer.empty(view.shape, dtype)
             source = view.owner if isinstance(view.owner, np.ndarray) else np.from_dlpack(values)
             np.copyto(copy, source, "same_kind")
+            if copy.dtype.kind == "i" and (copy != source).any():
+                raise OverflowError(f"an offset or a zero point does not fit {dtype}")
             view = view_of(copy)
         if view.dtype != dtype or len(view.shape) != 1 or not view.is_packed():
             raise ValueError(f"offsets, scales and zero points are flat, packed and here {dtype}")
@@ -175,8 +196,8 @@ class Call:
 
     @staticmethod
     def quantisation(array: Quantised) -> abi.Quantisation:
-        if array.axis is not None or not array.scale > 0:
-            raise ValueError("a scale must be above 0, and an output has only one")
+        if array.axis is not None or np.ndim(array.scale) or not array.scale > 0:
+            raise ValueError("a scale is one number above 0; only an input with `axis` has several")
         return abi.Quantisation(array.scale, within(array.zero_point, 32))
 
     def default_type(self, name: str, dtype: Any, value_type: str) -> str:

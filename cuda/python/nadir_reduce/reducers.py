@@ -27,6 +27,8 @@ class Reducer:
     def __init__(
         self, threads: int = 0, *, gpu: int | None = None, isas: int = abi.ALL_ISAS
     ) -> None:
+        if threads < 0:
+            raise ValueError("threads must be 0 or more")
         self.gpu = gpu
         self.handle = c.c_void_p()
         if gpu is None:

@@ -115,6 +115,8 @@ def view_of_dlpack(array: Any, stream: int | None) -> View:
 
 def view_of(array: Any, stream: int | None = None) -> View:
     """`stream` is where a CUDA array will be used. A list or a number becomes an array."""
+    if isinstance(array, View):
+        return array
     if isinstance(array, np.ma.MaskedArray):
         raise TypeError("a mask would be ignored; fill the array with NaN, and use skip_nan")
     if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack__"):

@@ -258,9 +258,12 @@ static void reduce_tiles(void *context, unsigned thread, int64_t job) {
     }
 }
 
+static int tile_width(const struct job_list *list) {
+    return list->shared ? list->shared->width : list->program.width;
+}
+
 static struct states partial_states(const struct job_list *list, int64_t job) {
-    const int results = list->shared ? list->shared->width : list->program.width;
-    return stack_level(&list->program, list->workspace->partials, results, (int)job);
+    return stack_level(&list->program, list->workspace->partials, tile_width(list), (int)job);
 }
 
 static void fold_part(void *context, unsigned thread, int64_t job) {
@@ -290,8 +293,10 @@ static bool share_tiles(struct job_list *list, int64_t tiles, int64_t count) {
     const int64_t room =
         PARTIAL_WORDS / (state_words(program->combiner) * partial_states(list, 0).pitch);
     const int64_t parts = smaller(list->jobs, room) / tiles;
-    list->part_length =
-        program->any_order && !program->takes_runs ? 64L * program->copies : program->step;
+    /* Along, a tile of several results can be cut only between steps. */
+    const bool cuts_anywhere =
+        program->any_order && (program->across || (tile_width(list) == 1 && !program->takes_runs));
+    list->part_length = cuts_anywhere ? 64L * program->copies : program->step;
     while (parts > 1 && list->part_length < divide_up(count, parts))
         list->part_length *= 2;
     list->parts = divide_up(count, list->part_length);

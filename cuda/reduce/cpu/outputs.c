@@ -105,6 +105,8 @@ void write_reals(const struct results *results, int operand, uint64_t *reals) {
         scale_by_channel(results, out->channel_factors, factor, reals);
     EACH_VECTOR (at, out->rescaled && !out->channel_factors ? count : 0)
         store(reals + at, (vector)((vf64)load(reals + at) * factor));
+    EACH_VECTOR (at, out->divisor != 0 ? count : 0)
+        store(reals + at, (vector)((vf64)load(reals + at) / out->divisor));
     if (out->type == NADIR_F64) {
         uint64_t *restrict to = (uint64_t *)start_output(results, operand);
         for (int i = 0; i < count; i++)

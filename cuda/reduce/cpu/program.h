@@ -111,11 +111,12 @@ INLINE void set_state(int combiner, struct states states, ptrdiff_t entry, struc
         word_row(states, word)[entry] = state.word[word];
 }
 
-/* Whether the outputs' factors are plain doubles, with room for two channels' scales. */
+/* Whether the outputs' factors are plain doubles, with room for the channels' scales or a divisor.
+ */
 INLINE bool has_plain_factors(const struct plan *plan) {
     for (const struct output *out = plan->out; out < plan->out + OUTPUT_COUNT; out++)
-        if (out->factor.exponent ||
-            (out->channel_factors && abs(exponent_of(out->factor.value)) > 512))
+        if (out->factor.exponent || ((out->channel_factors || out->divisor != 0) &&
+                                     abs(exponent_of(out->factor.value)) > 512))
             return false;
     return true;
 }
