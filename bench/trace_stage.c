@@ -13,7 +13,7 @@
 
 #include "algos/chain/stage.h"
 #include "algos/hash/words.h"
-#include "src/algo/features.h"
+#include "src/module/features.h"
 #include "tests/support/clock.h"
 
 enum { TRAP_FLAG = 0x100, MAX_STEPS = 1 << 24 };

@@ -7,7 +7,7 @@ tests_bin_check_module_SOURCES = \
 	devkit/check/rows.c \
 	devkit/check/subject.c \
 	devkit/check/sweep.c \
-	src/algo/features.c
+	src/module/features.c
 
 KIT_FILES = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,miner.h algos/variants.mk \
 	algos/chain/chain.h algos/chain/module.h algos/hash/*.h algos/kit/*.h cuda/*.h cuda/*.cuh \

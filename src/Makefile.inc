@@ -1,5 +1,5 @@
 # Every C file in these folders is part of the host, so a new one needs no line here.
-HOST_FOLDERS = compat src/algo src/base src/cli/commands src/cli/options src/devices src/job \
+HOST_FOLDERS = compat src/base src/cli/commands src/cli/options src/devices src/job src/module \
 	src/monitor src/pool src/pool/transport src/protocol src/protocol/core src/protocol/parts \
 	src/supervisor src/worker
 HOST_OBJECTS = $(patsubst $(srcdir)/%.c,%.host.o,$(wildcard $(HOST_FOLDERS:%=$(srcdir)/%/*.c)))

@@ -4,13 +4,13 @@
 
 #include "compat/signals.h"
 #include "compat/streams.h"
-#include "src/algo/catalog.h"
 #include "src/base/log.h"
 #include "src/cli/commands/commands.h"
 #include "src/cli/options/help.h"
 #include "src/cli/options/parse.h"
 #include "src/cli/options/process.h"
 #include "src/devices/gpus.h"
+#include "src/module/catalog.h"
 #include "src/worker/messages.h"
 #include "src/worker/worker.h"
 

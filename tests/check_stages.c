@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "algos/chain/stage.h"
-#include "src/algo/features.h"
+#include "src/module/features.h"
 #include "tests/support/clock.h"
 #include "tests/support/rows.h"
 #ifdef NADIR_HAVE_CUDA

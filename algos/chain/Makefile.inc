@@ -13,7 +13,7 @@ libstage_a_SOURCES += algos/chain/card.c
 endif
 
 CLEANFILES += algos/stages/*.[od] algos/stages/*.fatbin* algos/chains/*.[od] algos/chain/*.[od] \
-	algos/chain/*.fatbin* tests/*.[od] tests/support/*.[od] src/algo/*.plain.[od] compat/*.plain.[od]
+	algos/chain/*.fatbin* tests/*.[od] tests/support/*.[od] src/module/*.plain.[od] compat/*.plain.[od]
 EXTRA_DIST += algos/chain/exports.map
 EXTRA_DIST += algos/chain/rules.mk algos/chain/stage_kernel.cuh $(srcdir)/algos/stages/*.c \
 	$(srcdir)/algos/chains/*.c $(srcdir)/algos/chain/*.c algos/chain/routing.cu

@@ -28,14 +28,14 @@ tests/bin/check-stages: tests/support/library_stages.plain.o $(CHAIN_LIBRARY)
 tests/bin/check-stages: private FIND_LIBRARY = -Wl,-rpath,'$$ORIGIN/../../modules:$$ORIGIN/../modules'
 tests/bin/check-stages-emulated: $(foreach stage,$(STAGES),$(EMULATED_$(stage))) \
 	$(filter %.describe.o %.fatbin.o,$(STAGE_OBJECTS))
-$(STAGE_CHECKERS): tests/check_stages.plain.o src/algo/features.plain.o compat/cpu.plain.o \
+$(STAGE_CHECKERS): tests/check_stages.plain.o src/module/features.plain.o compat/cpu.plain.o \
 		libstage.a libkit.a
 	@$(MKDIR_P) $(@D)
 	$(AM_V_CCLD)$(CC) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.so.1,$^) \
 		libstage.a libkit.a $(FIND_LIBRARY) $(LIBS)
 
 bench/trace-stage: bench/trace_stage.plain.o tests/support/library_stages.plain.o \
-		src/algo/features.plain.o compat/cpu.plain.o $(CHAIN_LIBRARY) libstage.a libkit.a
+		src/module/features.plain.o compat/cpu.plain.o $(CHAIN_LIBRARY) libstage.a libkit.a
 	$(AM_V_CCLD)$(CC) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,-rpath,'$$ORIGIN/../modules' $(LIBS)
 
 -include $(wildcard bench/*.plain.d tests/*.d tests/support/*.d algos/chain/*.d \

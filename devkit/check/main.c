@@ -14,7 +14,7 @@
 
 #include "devkit/check/answers.h"
 #include "devkit/check/sweep.h"
-#include "src/algo/features.h"
+#include "src/module/features.h"
 
 struct run {
     enum nadir_backend backend;

@@ -2,9 +2,9 @@
 #ifndef NADIR_DEVICES_PLAN_H
 #define NADIR_DEVICES_PLAN_H
 
-#include "src/algo/variant.h"
 #include "src/base/status.h"
 #include "src/devices/gpus.h"
+#include "src/module/variant.h"
 
 enum backend_choice { BACKEND_AUTO, BACKEND_CPU, BACKEND_CUDA };
 

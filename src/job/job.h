@@ -3,9 +3,9 @@
 #ifndef NADIR_JOB_JOB_H
 #define NADIR_JOB_JOB_H
 
-#include "src/algo/algo.h"
 #include "src/base/memory.h"
 #include "src/job/nonce_range.h"
+#include "src/module/algo.h"
 
 enum { MAX_EXTRANONCE_BYTES = 32 };
 

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "compat/clock.h"
-#include "src/algo/catalog.h"
 #include "src/base/handles.h"
 #include "src/base/url.h"
+#include "src/module/catalog.h"
 #include "src/pool/detect_link.h"
 #include "src/pool/failover.h"
 #include "src/pool/flag_check.h"

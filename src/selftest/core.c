@@ -6,8 +6,8 @@
 
 #include "algos/kit/engine.h"
 #include "algos/kit/variants.h"
-#include "src/algo/features.h"
 #include "src/base/memory.h"
+#include "src/module/features.h"
 
 /* Around the sizes of a vector, a warp, a block and the grid; the last makes products pass 2^32. */
 static const uint32_t counts[] = {0, 1, 2, 17, 31, 33, 128, 129, 1663, 1664, 1665, 140001};

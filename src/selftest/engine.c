@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "src/algo/session.h"
-#include "src/algo/variant.h"
 #include "src/base/log.h"
+#include "src/module/session.h"
+#include "src/module/variant.h"
 
 /* Odd, so that the last tile and warp are partly used, and more than one CUDA block. */
 enum { RANGE = 301 };

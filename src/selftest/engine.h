@@ -1,7 +1,7 @@
 #ifndef NADIR_SELFTEST_ENGINE_H
 #define NADIR_SELFTEST_ENGINE_H
 
-#include "src/algo/algo.h"
+#include "src/module/algo.h"
 #include "src/selftest/tally.h"
 
 /* Holds an engine to the module's known answer, and nonce by nonce to the reference hash, which

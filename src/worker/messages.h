@@ -3,9 +3,9 @@
 #ifndef NADIR_WORKER_MESSAGES_H
 #define NADIR_WORKER_MESSAGES_H
 
-#include "src/algo/autotune.h"
 #include "src/devices/gpus.h"
 #include "src/job/source.h"
+#include "src/module/autotune.h"
 
 #define WORKER_ARGUMENT "--internal-worker"
 

@@ -4,7 +4,7 @@
 #ifndef NADIR_WORKER_SLICES_H
 #define NADIR_WORKER_SLICES_H
 
-#include "src/algo/session.h"
+#include "src/module/session.h"
 #include "src/worker/backlog.h"
 
 enum { MAX_SLICED_HITS = 1024 };

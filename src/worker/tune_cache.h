@@ -4,8 +4,8 @@
 #ifndef NADIR_WORKER_TUNE_CACHE_H
 #define NADIR_WORKER_TUNE_CACHE_H
 
-#include "src/algo/variant.h"
 #include "src/devices/gpus.h"
+#include "src/module/variant.h"
 
 /* Leaves `variant` alone if there is no file. */
 void tune_cache_read(const struct algo *algo, const struct gpu_info *gpu,

@@ -7,8 +7,8 @@
 
 #include "compat/clock.h"
 #include "compat/process.h"
-#include "src/algo/catalog.h"
 #include "src/base/child.h"
+#include "src/module/catalog.h"
 #include "src/worker/tuning.h"
 #include "src/worker/verify.h"
 

@@ -14,8 +14,8 @@
 #include "algos/dag/cache.h"
 #include "algos/dag/program_ptx.h"
 #include "cuda/nadir_search.h"
-#include "src/algo/algo.h"
 #include "src/base/hex.h"
+#include "src/module/algo.h"
 
 static void print_hex(const void *data, size_t length, char end) {
     char hex[HEX_SIZE(DAG_ITEM_BYTES)];

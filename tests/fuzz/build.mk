@@ -5,7 +5,7 @@ FLAGS := -std=c11 -O1 -gline-tables-only -pthread -I$(ROOT) -Wa,-I$(ROOT) -D_GNU
 	-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all \
 	$(shell pkg-config --cflags $(PACKAGES))
 # No target needs the other folders.
-FOLDERS := compat src/algo src/base src/cli/options src/devices src/job src/monitor src/pool src/pool/* \
+FOLDERS := compat src/base src/cli/options src/devices src/job src/module src/monitor src/pool src/pool/* \
 	src/protocol src/protocol/*
 SOURCES := $(patsubst $(ROOT)/%,%,$(wildcard $(FOLDERS:%=$(ROOT)/%/*.c)))
 TARGETS := $(basename $(notdir $(wildcard $(ROOT)/tests/fuzz/*.c)))

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/algo/catalog.h"
 #include "src/job/share_stats.h"
+#include "src/module/catalog.h"
 
 static struct tally {
     struct job *job; /* the newest */

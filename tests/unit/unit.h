@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/algo/catalog.h"
 #include "src/base/hex.h"
 #include "src/base/problem.h"
+#include "src/module/catalog.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 /* What the host makes of an engine's word, with a real engine whose outcomes are then damaged. */
 #include "src/worker/verify.h"
-#include "src/algo/variant.h"
+#include "src/module/variant.h"
 #include "tests/unit/unit.h"
 
 enum { GENESIS_NONCE = 2083236893, GENESIS_OFFSET = 40 };

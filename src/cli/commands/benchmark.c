@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/algo/catalog.h"
 #include "src/base/log.h"
 #include "src/cli/commands/builtin_work.h"
 #include "src/cli/commands/commands.h"
 #include "src/cli/options/process.h"
+#include "src/module/catalog.h"
 #include "src/supervisor/supervisor.h"
 
 enum { DEFAULT_SECONDS_EACH = 5 };

@@ -2,9 +2,9 @@
 #ifndef NADIR_CLI_COMMANDS_COMMANDS_H
 #define NADIR_CLI_COMMANDS_COMMANDS_H
 
-#include "src/algo/algo.h"
 #include "src/base/status.h"
 #include "src/cli/options/options.h"
+#include "src/module/algo.h"
 
 enum status command_mine(const struct options *options, const struct algo *algo);
 enum status command_demo(const struct options *options, const struct algo *algo);

@@ -1,10 +1,10 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "src/algo/catalog.h"
 #include "src/base/hex.h"
 #include "src/base/log.h"
 #include "src/cli/commands/commands.h"
+#include "src/module/catalog.h"
 
 /* Text of `short_length` bytes, unless that is 0, counts as ending in zeros. */
 static bool read_hex(const char *flag, const char *text, uint8_t *out, size_t length,

@@ -1,9 +1,9 @@
 /* --list-algos and -n. */
-#include "src/algo/catalog.h"
 #include "src/base/log.h"
 #include "src/base/text.h"
 #include "src/cli/commands/commands.h"
 #include "src/devices/plan.h"
+#include "src/module/catalog.h"
 
 static json_t *variants_of(const struct algo *algo, enum nadir_backend backend) {
     json_t *names = json_array();

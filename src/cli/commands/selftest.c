@@ -1,9 +1,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "src/algo/catalog.h"
 #include "src/base/log.h"
 #include "src/cli/commands/commands.h"
+#include "src/module/catalog.h"
 #include "src/selftest/core.h"
 #include "src/selftest/engine.h"
 #include "src/selftest/reduce.h"

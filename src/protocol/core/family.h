@@ -2,7 +2,7 @@
 #ifndef NADIR_PROTOCOL_CORE_FAMILY_H
 #define NADIR_PROTOCOL_CORE_FAMILY_H
 
-#include "src/algo/algo.h"
+#include "src/module/algo.h"
 
 enum { MAX_DIALECTS = 2 };
 

@@ -1,8 +1,8 @@
-#include "src/algo/session.h"
+#include "src/module/session.h"
 
 #include <string.h>
 
-#include "src/algo/variant.h"
+#include "src/module/variant.h"
 
 /* The known nonce sits this far into its range: not in the first lane, tile or warp. */
 enum { KNOWN_OFFSET = 69 };

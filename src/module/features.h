@@ -1,5 +1,5 @@
-#ifndef NADIR_ALGO_FEATURES_H
-#define NADIR_ALGO_FEATURES_H
+#ifndef NADIR_MODULE_FEATURES_H
+#define NADIR_MODULE_FEATURES_H
 
 #include "miner.h"
 

@@ -1,4 +1,4 @@
-#include "src/algo/autotune.h"
+#include "src/module/autotune.h"
 
 #include <math.h>
 #include <string.h>

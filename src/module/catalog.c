@@ -1,4 +1,4 @@
-#include "src/algo/catalog.h"
+#include "src/module/catalog.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -6,9 +6,9 @@
 
 #include "compat/files.h"
 #include "compat/library.h"
-#include "src/algo/absent.h"
 #include "src/base/log.h"
 #include "src/base/memory.h"
+#include "src/module/absent.h"
 
 enum { MAX_NAME = 64, MAX_TYPOS = 2 };
 

@@ -1,10 +1,10 @@
 /* A variant is what --cpu-variant and --cuda-variant name: an engine, or some of an engine's
  * candidates (miner.h) with commas between. Parts that it does not name use their default. */
-#ifndef NADIR_ALGO_VARIANT_H
-#define NADIR_ALGO_VARIANT_H
+#ifndef NADIR_MODULE_VARIANT_H
+#define NADIR_MODULE_VARIANT_H
 
-#include "src/algo/algo.h"
 #include "src/base/memory.h"
+#include "src/module/algo.h"
 
 enum { MAX_VARIANT_BYTES = 256 };
 

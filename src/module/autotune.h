@@ -1,10 +1,10 @@
 /* The one tuner. It checks and times candidates on the device, and picks the fastest for each part
  * of the work. The candidates are a module's engines, or those that one open engine lists. */
-#ifndef NADIR_ALGO_AUTOTUNE_H
-#define NADIR_ALGO_AUTOTUNE_H
+#ifndef NADIR_MODULE_AUTOTUNE_H
+#define NADIR_MODULE_AUTOTUNE_H
 
-#include "src/algo/session.h"
-#include "src/algo/variant.h"
+#include "src/module/session.h"
+#include "src/module/variant.h"
 
 enum { MAX_FAULTY_CANDIDATES = 16 };
 

@@ -1,4 +1,4 @@
-#include "src/algo/algo.h"
+#include "src/module/algo.h"
 
 #include <ctype.h>
 #include <openssl/sha.h>

@@ -1,4 +1,4 @@
-#include "src/algo/features.h"
+#include "src/module/features.h"
 
 #include "cuda/cpu_features.h"
 

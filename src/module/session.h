@@ -1,9 +1,9 @@
 /* Driving one engine on one device. A function that returns false leaves the reason in `problem`.
  */
-#ifndef NADIR_ALGO_SESSION_H
-#define NADIR_ALGO_SESSION_H
+#ifndef NADIR_MODULE_SESSION_H
+#define NADIR_MODULE_SESSION_H
 
-#include "src/algo/algo.h"
+#include "src/module/algo.h"
 
 struct session {
     const struct algo *algo;

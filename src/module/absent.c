@@ -1,4 +1,4 @@
-#include "src/algo/absent.h"
+#include "src/module/absent.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Finding algorithms. The search path is the folders in NADIR_MODULE_PATH, then `modules` beside
  * the program, then ../lib/nadir from there. The first algorithm with a name wins. */
-#ifndef NADIR_ALGO_CATALOG_H
-#define NADIR_ALGO_CATALOG_H
+#ifndef NADIR_MODULE_CATALOG_H
+#define NADIR_MODULE_CATALOG_H
 
-#include "src/algo/algo.h"
+#include "src/module/algo.h"
 
 struct catalog {
     struct algo *algos;

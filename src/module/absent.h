@@ -1,6 +1,6 @@
 /* ccminer's algorithms that nadir ships no module for. They are not typos, and are told so. */
-#ifndef NADIR_ALGO_ABSENT_H
-#define NADIR_ALGO_ABSENT_H
+#ifndef NADIR_MODULE_ABSENT_H
+#define NADIR_MODULE_ABSENT_H
 
 #include <stdbool.h>
 

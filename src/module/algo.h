@@ -1,6 +1,6 @@
 /* An algorithm as the host uses it: a module's description, checked and with defaults filled in. */
-#ifndef NADIR_ALGO_ALGO_H
-#define NADIR_ALGO_ALGO_H
+#ifndef NADIR_MODULE_ALGO_H
+#define NADIR_MODULE_ALGO_H
 
 #include <limits.h>
 

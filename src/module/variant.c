@@ -1,9 +1,9 @@
-#include "src/algo/variant.h"
+#include "src/module/variant.h"
 
 #include <string.h>
 
-#include "src/algo/features.h"
 #include "src/base/text.h"
+#include "src/module/features.h"
 
 bool engine_candidate(const struct nadir_engine *engine, uint32_t index,
                       struct nadir_candidate *candidate) {
