@@ -7,7 +7,7 @@ endif
 
 EXTRA_PROGRAMS = bench/gostd-libgcrypt bench/run-engine
 bench_run_engine_SOURCES = bench/run_engine.c
-bench_run_engine_LDADD =
+bench_run_engine_LDADD = $(HOST_LDADD)
 bench_gostd_libgcrypt_SOURCES = bench/gostd_libgcrypt.c
 bench_gostd_libgcrypt_LDADD = $(GCRYPT_LIBS)
 AM_CPPFLAGS += $(GCRYPT_CFLAGS)

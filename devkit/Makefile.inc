@@ -1,13 +1,12 @@
 # nadir-module, and the kit that it builds with: a folder beside the modules, laid out like the tree.
 noinst_PROGRAMS += tests/bin/check-module
 tests_bin_check_module_SOURCES = \
-	devkit/check/answers.c \
-	devkit/check/explain.c \
-	devkit/check/main.c \
-	devkit/check/rows.c \
+	compat/cpu.c compat/library.c \
+	devkit/check/answers.c devkit/check/explain.c devkit/check/main.c devkit/check/rows.c \
 	devkit/check/subject.c \
-	devkit/check/sweep.c \
-	src/module/features.c
+	src/base/memory.c src/base/problem.c src/base/text.c \
+	src/module/algo.c src/module/features.c src/module/session.c src/module/sweep.c \
+	src/module/variant.c
 
 KIT_FILES = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,miner.h algos/variants.mk \
 	algos/chain/chain.h algos/chain/module.h algos/hash/*.h algos/kit/*.h cuda/*.h cuda/*.cuh \

@@ -28,7 +28,7 @@ static uint64_t swap_bytes(uint64_t value, unsigned bits) {
 }
 
 static uint64_t swap_nonce(const struct subject *subject, uint64_t nonce) {
-    return swap_bytes(nonce, 8 * subject->algo.nonce_bytes);
+    return swap_bytes(nonce, 8 * subject->algo.module.nonce_bytes);
 }
 
 static bool hashes_to(struct subject *subject, const uint8_t *header, uint64_t nonce,
@@ -38,12 +38,12 @@ static bool hashes_to(struct subject *subject, const uint8_t *header, uint64_t n
 }
 
 static const char *misread_input(struct subject *subject, const struct row *row) {
-    const uint64_t nonce = nonce_in(subject, row->input);
+    const uint64_t nonce = algo_read_nonce(&subject->algo, row->input);
     uint8_t swapped[NADIR_MAX_HEADER_BYTES];
     reorder(swapped, row->input, sizeof swapped, 3);
     if (hashes_to(subject, row->input, swap_nonce(subject, nonce), row->hash))
         return "the nonce's bytes";
-    if (hashes_to(subject, swapped, nonce_in(subject, swapped), row->hash) ||
+    if (hashes_to(subject, swapped, algo_read_nonce(&subject->algo, swapped), row->hash) ||
         hashes_to(subject, swapped, nonce, row->hash))
         return "the bytes of each 32-bit word of the header";
     return NULL;
@@ -71,7 +71,7 @@ bool explain_reference(struct subject *subject, const struct row *row,
 static uint64_t reference_score(struct subject *subject, const uint8_t *header, uint64_t nonce) {
     uint8_t hash[NADIR_HASH_BYTES];
     reference_hash(subject, header, nonce, hash);
-    return score_of(subject, hash);
+    return algo_score(&subject->algo, hash);
 }
 
 /* An engine tells only whether a lane is a hit, so its score is the lowest bound that makes it one.
@@ -79,12 +79,12 @@ static uint64_t reference_score(struct subject *subject, const uint8_t *header, 
 static bool read_score(struct subject *subject, const uint8_t *header, uint64_t nonce,
                        uint32_t lane, uint64_t *score) {
     *score = 0;
-    for (uint64_t highest = highest_score(subject); *score < highest;) {
+    for (uint64_t highest = algo_highest_score(&subject->algo); *score < highest;) {
         const uint64_t bound = *score + (highest - *score) / 2;
         struct nadir_outcome outcome;
         if (!search(subject, header, nonce - lane, lane + 1, bound, &outcome))
             return false;
-        if (is_listed(&outcome, lane))
+        if (outcome_lists(&outcome, lane))
             highest = bound;
         else
             *score = bound + 1;
@@ -96,7 +96,7 @@ static bool explain_first_lane(struct subject *subject, const uint8_t *header, u
                                uint64_t score) {
     uint8_t hash[NADIR_HASH_BYTES];
     reference_hash(subject, header, nonce, hash);
-    const unsigned bits = subject->algo.score_bits, last = 8 * NADIR_HASH_BYTES / bits - 1;
+    const unsigned bits = subject->algo.module.score_bits, last = 8 * NADIR_HASH_BYTES / bits - 1;
     for (unsigned i = 0; i <= last; i++) {
         uint64_t word = 0;
         memcpy(&word, hash + i * bits / 8, bits / 8);
@@ -111,7 +111,7 @@ static bool explain_first_lane(struct subject *subject, const uint8_t *header, u
     }
     if (score == reference_score(subject, header, swap_nonce(subject, nonce)))
         return blame(subject, "Wrong byte order: swap the bytes of the nonces in score_tile");
-    if (subject->scalar_holds && subject->session.engine->backend == NADIR_BACKEND_CPU)
+    if (subject->scalar_holds && subject->session.shared.engine->backend == NADIR_BACKEND_CPU)
         return blame(subject, "The scalar variant is right. A comparison gives 1 there and -1 in a "
                               "vector, and sizeof(v32) differs");
     return blame(subject, "prepare and score_tile do not compute what .hash does");
@@ -128,7 +128,7 @@ bool explain_engine(struct subject *subject, const uint8_t *header, uint64_t non
                      "the hits or the minimum are wrong around nonce %" PRIu64
                      ", although its score is right",
                      nonce);
-    const int digits = (int)subject->algo.score_bits / 4;
+    const int digits = (int)subject->algo.module.score_bits / 4;
     blame(subject, "nonce %" PRIu64 " scores %0*" PRIx64 ", and %0*" PRIx64 " by .hash. ", nonce,
           digits, alone != wanted ? alone : score, digits, wanted);
     if (alone != wanted)

@@ -1,4 +1,4 @@
-/* Holds a module's reference and each of its engines to known answers, through miner.h alone. It
+/* Holds a module's reference and each of its engines to known answers, with the host's loader. It
  * needs no library, so it also runs cross-compiled under qemu-user.
  *
  *   check-module cpu|cuda VECTORS MODULE.so...
@@ -7,14 +7,14 @@
  * file, the module's own known answer and a sweep are checked too; in the tree, the selftest does
  * that.
  */
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "compat/library.h"
 #include "devkit/check/answers.h"
-#include "devkit/check/sweep.h"
 #include "src/module/features.h"
+#include "src/module/variant.h"
 
 struct run {
     enum nadir_backend backend;
@@ -51,41 +51,41 @@ static void report_success(const struct subject *subject, const struct rows *row
         if (next && next->file == row->file)
             continue;
         if (row->file && count > 0)
-            printf("ok   %s %s: %d of %d rows of %s\n", subject->algo.name, part, count, count,
-                   row->file);
+            printf("ok   %s %s: %d of %d rows of %s\n", subject->algo.module.name, part, count,
+                   count, row->file);
         count = 0;
     }
 }
 
 static void check_engine(struct run *run, struct subject *subject, const struct rows *rows,
                          const struct nadir_engine *engine) {
-    struct nadir_session *session = &subject->session;
-    *session = (struct nadir_session){.size = sizeof *session, .engine = engine};
-    const bool opened = engine->open(session);
+    struct session *session = &subject->session;
+    const bool opened = session_open_unchecked(session, &subject->algo, engine, 0);
     if (opened && rows_hold(subject, rows, true) &&
         (run->has_folder || sweep_holds(&run->sweep, subject))) {
         report_success(subject, rows, engine->name, true);
         if (!run->has_folder)
-            printf("ok   %s %s: known answer; none of %u nonces skipped\n", subject->algo.name,
-                   engine->name, run->sweep.count);
+            printf("ok   %s %s: known answer; none of %u nonces skipped\n",
+                   subject->algo.module.name, engine->name, run->sweep.count);
         subject->scalar_holds |= strcmp(engine->name, "scalar") == 0;
         run->passed++;
     } else {
-        report_failure(run, subject->algo.name, engine->name,
-                       opened ? subject->why : session->error);
+        report_failure(run, subject->algo.module.name, engine->name,
+                       opened ? subject->why : session->problem.text);
     }
-    engine->close(session);
+    if (opened)
+        session_close(session);
 }
 
 /* A chain's reference cannot say what is wrong with its stages, but its engines can. */
 static void ask_an_engine(struct subject *subject) {
-    const struct nadir_engine *engine = subject->algo.engine_count ? *subject->algo.engines : NULL;
-    if (!engine || engine->backend != NADIR_BACKEND_CPU || !cpu_has(engine->cpu_features))
+    const struct nadir_engine *engine = engine_of_variant(&subject->algo, NADIR_BACKEND_CPU, NULL);
+    if (!engine)
         return;
-    struct nadir_session session = {.size = sizeof session, .engine = engine};
-    if (!engine->open(&session))
-        snprintf(subject->why, sizeof subject->why, "%s", session.error);
-    engine->close(&session);
+    if (session_open_unchecked(&subject->session, &subject->algo, engine, 0))
+        session_close(&subject->session);
+    else
+        snprintf(subject->why, sizeof subject->why, "%s", subject->session.problem.text);
 }
 
 static bool check_reference(struct run *run, struct subject *subject, struct rows *rows,
@@ -95,11 +95,11 @@ static bool check_reference(struct run *run, struct subject *subject, struct row
                           : rows_add_known_answer(rows, subject) &&
                                 (!is_first || rows_add_file(rows, subject, run->vectors));
     if (!read)
-        return report_failure(run, subject->algo.name, "vectors", subject->why);
+        return report_failure(run, subject->algo.module.name, "vectors", subject->why);
     if (!rows_hold(subject, rows, false) ||
-        !(run->has_folder || sweep_prepare(&run->sweep, subject))) {
+        !(run->has_folder || score_long_sweep(&run->sweep, subject))) {
         ask_an_engine(subject);
-        return report_failure(run, subject->algo.name, "reference", subject->why);
+        return report_failure(run, subject->algo.module.name, "reference", subject->why);
     }
     if (!run->has_folder)
         report_success(subject, rows, "reference", false);
@@ -110,30 +110,37 @@ static void check_algo(struct run *run, struct subject *subject, bool is_first) 
     struct rows rows = STAILQ_HEAD_INITIALIZER(rows);
     const bool reference_is_right = check_reference(run, subject, &rows, is_first);
     for (size_t i = 0; reference_is_right && i < subject->algo.engine_count; i++) {
-        const struct nadir_engine *engine = subject->algo.engines[i];
-        if (!engine || engine->backend != run->backend)
+        const struct nadir_engine *engine = &subject->algo.engines[i];
+        if (engine->backend != run->backend)
             continue;
         if (cpu_has(engine->cpu_features))
             check_engine(run, subject, &rows, engine);
         else
-            printf("skip %s %s: this CPU lacks it\n", subject->algo.name, engine->name);
+            printf("skip %s %s: this CPU lacks it\n", subject->algo.module.name, engine->name);
     }
     rows_free(&rows);
+    bytes_free(&run->sweep.scores);
+    run->sweep = (struct sweep){0};
 }
 
 static bool check_module(struct run *run, const char *path) {
-    void *module = dlopen(path, RTLD_NOW);
-    const struct nadir_algo *first = module ? dlsym(module, "nadir_module") : NULL;
+    struct problem problem;
+    const struct nadir_algo *first = algo_open_module(path, &problem);
     if (!first)
-        return report_failure(run, basename(path), "loading", dlerror());
+        return report_failure(run, basename(path), "loading", problem.text);
     for (const struct nadir_algo *algo = first; algo;) {
-        struct subject subject = {.digest = (digest_function *)dlsym(module, "kit_digest")};
-        if (!subject_adopt(&subject, algo))
-            return report_failure(run, basename(path), "description", subject.why);
+        struct subject subject = {.session.algo = &subject.algo};
+        const char *unused;
+        library_find(library_open(path, &unused), "kit_digest", &subject.digest);
+        if (!algo_adopt(&subject.algo, algo, basename(path), &problem))
+            return report_failure(run, basename(path), "description", problem.text);
+        if (algo_has_epochs(&subject.algo))
+            return report_failure(run, basename(path), "description",
+                                  "an algorithm with epochs is checked by nadir --selftest");
         /* Another name for the first one's hash needs no rows of its own. */
         if (algo == first || algo->hash != first->hash)
             check_algo(run, &subject, algo == first);
-        algo = subject.algo.next;
+        algo = subject.algo.module.next;
     }
     return true;
 }

@@ -27,17 +27,9 @@ static const char *hex_digits(const char *field) {
 
 static bool decode(struct subject *subject, const char *what, const char *field, uint8_t *bytes,
                    size_t count, bool reversed) {
-    const char *hex = hex_digits(field);
-    const size_t digits = strspn(hex, "0123456789abcdefABCDEF");
-    if (hex[digits])
-        return blame(subject, "character %zu of the %s is not a hex digit", digits + 1, what);
-    if (digits != 2 * count)
-        return blame(subject, "the %s has %zu hex digits, not %zu", what, digits, 2 * count);
-    for (size_t i = 0; i < count; i++) {
-        const char pair[] = {hex[2 * i], hex[2 * i + 1], 0};
-        bytes[reversed ? count - 1 - i : i] = (uint8_t)strtoul(pair, NULL, 16);
-    }
-    return true;
+    struct problem problem;
+    return algo_read_hex(what, hex_digits(field), bytes, count, reversed, &problem) ||
+           blame(subject, "%s", problem.text);
 }
 
 static bool read_number(struct subject *subject, const char *field, uint64_t *number) {
@@ -47,7 +39,7 @@ static bool read_number(struct subject *subject, const char *field, uint64_t *nu
 
 static bool read_scan(struct subject *subject, struct row *row, const char *const *fields) {
     row->hits = strdup(strcmp(fields[6], "-") == 0 ? "" : fields[6]);
-    const uint64_t last = UINT64_MAX >> (64 - 8 * subject->algo.nonce_bytes);
+    const uint64_t last = algo_last_nonce(&subject->algo);
     return row->hits && read_number(subject, fields[1], &row->first_nonce) &&
            read_number(subject, fields[2], &row->count) &&
            decode(subject, "target", fields[3], row->target, NADIR_HASH_BYTES, true) &&
@@ -61,8 +53,8 @@ static bool add_row(struct rows *rows, struct subject *subject, const struct row
                     const char *const *fields) {
     const bool is_message = start->kind == ROW_MESSAGE;
     size_t length = strlen(hex_digits(fields[0])) / 2;
-    if (!is_message && (length == 0 || length != subject->algo.short_header_bytes))
-        length = subject->algo.header_bytes;
+    if (!is_message && (length == 0 || length != subject->algo.module.short_header_bytes))
+        length = subject->algo.module.header_bytes;
     struct row *row = calloc(1, sizeof *row + length + NADIR_MAX_HEADER_BYTES);
     if (!row)
         return blame(subject, "out of memory");
@@ -85,7 +77,7 @@ void blame_row(struct subject *subject, const struct row *row) {
 }
 
 bool rows_add_known_answer(struct rows *rows, struct subject *subject) {
-    const struct nadir_known_answer *answer = subject->algo.known_answer;
+    const struct nadir_known_answer *answer = subject->algo.module.known_answer;
     const struct row row = {.kind = ROW_HEADER};
     blame_row(subject, &row);
     return add_row(rows, subject, &row, (const char *[MAX_FIELDS]){answer->header, answer->hash});
@@ -119,7 +111,7 @@ static bool add_line(struct rows *rows, struct subject *subject, struct row row,
         return blame(subject, "this is UTF-16 or binary; save it as UTF-8");
     const char *fields[MAX_FIELDS];
     const int count = split(line, fields);
-    if (count == 0 || (row.kind != ROW_KINDS && strcmp(fields[0], subject->algo.name) != 0))
+    if (count == 0 || (row.kind != ROW_KINDS && strcmp(fields[0], subject->algo.module.name) != 0))
         return true;
     if (row.kind == ROW_KINDS)
         row.kind = kind_named(fields[0]);

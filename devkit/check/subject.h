@@ -3,16 +3,16 @@
 #ifndef NADIR_CHECK_SUBJECT_H
 #define NADIR_CHECK_SUBJECT_H
 
-#include "miner.h"
+#include "src/module/session.h"
 
 enum { WIDEST_TILE = 64 };
 
 typedef void digest_function(const uint8_t *message, size_t length, uint8_t *digest);
 
 struct subject {
-    struct nadir_algo algo;  /* with its defaults filled in */
+    struct algo algo;
     digest_function *digest; /* the module's kit_digest, or NULL */
-    struct nadir_session session;
+    struct session session;
     bool scalar_holds; /* so a failure of another engine lies in what lanes do differently */
     char why[1024];
 };
@@ -20,17 +20,10 @@ struct subject {
 /* Adds to `why`, and returns false. */
 __attribute__((format(printf, 2, 3))) bool blame(struct subject *subject, const char *format, ...);
 
-/* Takes a module's description, if it has all that the checks rely on. */
-bool subject_adopt(struct subject *subject, const struct nadir_algo *description);
-
-uint64_t nonce_in(const struct subject *subject, const uint8_t *header);
-uint64_t score_of(const struct subject *subject, const uint8_t hash[NADIR_HASH_BYTES]);
-uint64_t highest_score(const struct subject *subject);
 bool reference_hash(struct subject *subject, const uint8_t *header, uint64_t nonce,
                     uint8_t hash[NADIR_HASH_BYTES]);
 
 bool search(struct subject *subject, const uint8_t *header, uint64_t first, uint64_t count,
             uint64_t bound, struct nadir_outcome *outcome);
-bool is_listed(const struct nadir_outcome *outcome, uint64_t offset);
 
 #endif

@@ -1,25 +1,11 @@
 #include "src/module/algo.h"
 
 #include <ctype.h>
-#include <openssl/sha.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "compat/library.h"
-#include "src/base/hex.h"
-
-static void sha256d_leaf(const uint8_t *data, size_t length, uint8_t root[NADIR_HASH_BYTES]) {
-    uint8_t inner[SHA256_DIGEST_LENGTH];
-    SHA256(SHA256(data, length, inner), sizeof inner, root);
-}
-
-static void sha256d_step(uint8_t root[NADIR_HASH_BYTES], const uint8_t branch[NADIR_HASH_BYTES]) {
-    uint8_t pair[2 * NADIR_HASH_BYTES];
-    memcpy(pair, root, NADIR_HASH_BYTES);
-    memcpy(pair + NADIR_HASH_BYTES, branch, NADIR_HASH_BYTES);
-    sha256d_leaf(pair, sizeof pair, root);
-}
 
 const struct nadir_algo *algo_open_module(const char *path, struct problem *problem) {
     const char *why;
@@ -58,10 +44,6 @@ static void fill_defaults(struct nadir_algo *module) {
         module->difficulty_factor = 1;
     if (!module->other_difficulty_factors)
         module->other_difficulty_factors = no_factors;
-    if (!module->merkle_leaf)
-        module->merkle_leaf = sha256d_leaf;
-    if (!module->merkle_step)
-        module->merkle_step = sha256d_step;
 }
 
 static bool adopt_engines(struct algo *algo) {
@@ -83,53 +65,76 @@ static bool adopt_engines(struct algo *algo) {
     return algo->engine_count > 0;
 }
 
-/* Returns the first field that is missing or out of range, or NULL. */
+bool algo_read_hex(const char *what, const char *hex, uint8_t *bytes, size_t count, bool reversed,
+                   struct problem *problem) {
+    const size_t digits = strspn(hex, "0123456789abcdefABCDEF");
+    if (hex[digits])
+        return fail(problem, "character %zu of the %s is not a hex digit", digits + 1, what);
+    if (digits != 2 * count)
+        return fail(problem, "the %s has %zu hex digits, not %zu", what, digits, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        const char pair[] = {hex[2 * i], hex[2 * i + 1], 0};
+        bytes[reversed ? count - 1 - i : i] = (uint8_t)strtoul(pair, NULL, 16);
+    }
+    return true;
+}
+
+/* Returns what is wrong with the first field that is missing or out of range, or NULL. */
 static const char *adopt_fields(struct algo *algo) {
     const struct nadir_algo *module = &algo->module;
     if (!module->name || !*module->name)
-        return "name";
+        return "'name' is missing";
     if (!module->hash)
-        return "hash";
+        return "'hash' is missing";
+    if (!module->known_answer || !module->known_answer->header || !module->known_answer->hash)
+        return "'known_answer' is missing, or lacks its header or its hash";
     if (module->score_bits != 32 && module->score_bits != 64)
-        return "score_bits";
+        return "'score_bits' must be 32 or 64";
     if (module->header_bytes > NADIR_MAX_HEADER_BYTES)
-        return "header_bytes";
+        return "'header_bytes' is above NADIR_MAX_HEADER_BYTES";
     if (module->nonce_bytes != 4 && module->nonce_bytes != 8)
-        return "nonce_bytes";
+        return "'nonce_bytes' must be 4 or 8";
     if ((uint64_t)module->nonce_offset + module->nonce_bytes > module->header_bytes)
-        return "nonce_offset";
+        return "'nonce_offset' puts the nonce past the header's end";
     if (module->short_header_bytes > module->header_bytes)
-        return "short_header_bytes";
+        return "'short_header_bytes' is above header_bytes";
     if (module->extra_bytes > NADIR_MAX_EXTRA_BYTES)
-        return "extra_bytes";
+        return "'extra_bytes' is above NADIR_MAX_EXTRA_BYTES";
     if (!(module->difficulty_factor > 0))
-        return "difficulty_factor";
+        return "'difficulty_factor' must be positive";
     for (const double *factor = module->other_difficulty_factors; *factor != 0; factor++)
         if (!(*factor > 0))
-            return "other_difficulty_factors";
+            return "'other_difficulty_factors' must all be positive";
     if (algo_has_epochs(algo) && (!module->seed_of_height || !module->height_of_seed))
-        return "seed_of_height or height_of_seed";
+        return "'seed_of_height' or 'height_of_seed' is missing";
     if (module->benchmark_height > module->max_height)
-        return "benchmark_height";
+        return "'benchmark_height' is above max_height";
     if (module->with_parameter && !module->parameter_help)
-        return "parameter_help";
-    if (!module->known_answer ||
-        !hex_decode(module->known_answer->header, algo->known_header, module->header_bytes) ||
-        !hex_decode_reversed(module->known_answer->hash, algo->known_hash, NADIR_HASH_BYTES))
-        return "known_answer";
-    return adopt_engines(algo) ? NULL : "engines";
+        return "'parameter_help' is missing";
+    return adopt_engines(algo) ? NULL : "'engines' is missing or wrong";
 }
 
 bool algo_adopt(struct algo *algo, const struct nadir_algo *description, const char *path,
                 struct problem *problem) {
+    if (description->size == 0 || description->abi == 0)
+        return fail(problem,
+                    "%s: nadir_module lacks .size or .abi; begin it with KIT_ALGO or CHAIN_ALGO",
+                    path);
     if (description->abi != NADIR_ABI)
         return fail(problem, "%s was built for module ABI %u, and this nadir has ABI %d", path,
                     description->abi, NADIR_ABI);
     copy_sized(&algo->module, sizeof algo->module, description, description->size);
     fill_defaults(&algo->module);
     snprintf(algo->path, sizeof algo->path, "%s", path);
-    const char *field = adopt_fields(algo);
-    return !field || fail(problem, "%s: the module's field '%s' is missing or wrong", path, field);
+    const char *mistake = adopt_fields(algo);
+    if (mistake)
+        return fail(problem, "%s: the module's field %s", path, mistake);
+    const struct nadir_known_answer *answer = algo->module.known_answer;
+    struct problem why;
+    return (algo_read_hex("header", answer->header, algo->known_header, algo->module.header_bytes,
+                          false, &why) &&
+            algo_read_hex("hash", answer->hash, algo->known_hash, NADIR_HASH_BYTES, true, &why)) ||
+           fail(problem, "%s: the module's field 'known_answer' is wrong: %s", path, why.text);
 }
 
 bool algo_adopt_member(struct algo *algo, const struct algo *family, const char *number,
@@ -165,6 +170,10 @@ bool algo_has_epochs(const struct algo *algo) { return algo->module.max_height >
 
 uint64_t algo_last_nonce(const struct algo *algo) {
     return algo->module.nonce_bytes == 8 ? UINT64_MAX : UINT32_MAX;
+}
+
+uint64_t algo_highest_score(const struct algo *algo) {
+    return UINT64_MAX >> (64 - algo->module.score_bits);
 }
 
 uint64_t algo_read_nonce(const struct algo *algo, const uint8_t *header) {

@@ -1,4 +1,6 @@
-/* An algorithm as the host uses it: a module's description, checked and with defaults filled in. */
+/* The one loader: a module's description, checked and with defaults filled in. The merkle functions
+ * may still be NULL. Like the session and the sweep, it needs no library, since the checker of
+ * nadir-module is built without the host's. */
 #ifndef NADIR_MODULE_ALGO_H
 #define NADIR_MODULE_ALGO_H
 
@@ -26,11 +28,16 @@ bool algo_adopt(struct algo *algo, const struct nadir_algo *description, const c
 bool algo_adopt_member(struct algo *algo, const struct algo *family, const char *number,
                        struct problem *problem);
 
+/* Decodes exactly `count` bytes of a known answer. `what` names them in the problem. */
+bool algo_read_hex(const char *what, const char *hex, uint8_t *bytes, size_t count, bool reversed,
+                   struct problem *problem);
+
 bool algo_answers_to(const struct algo *algo, const char *name);
 bool algo_has_backend(const struct algo *algo, enum nadir_backend backend);
 bool algo_has_epochs(const struct algo *algo);
 
 uint64_t algo_last_nonce(const struct algo *algo);
+uint64_t algo_highest_score(const struct algo *algo); /* under which every nonce is a hit */
 uint64_t algo_read_nonce(const struct algo *algo, const uint8_t *header);
 void algo_write_nonce(const struct algo *algo, uint8_t *header, uint64_t nonce);
 /* The leading bits of a hash or a target. */

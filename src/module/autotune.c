@@ -113,7 +113,7 @@ static bool agrees_on_full_grid(struct tuner *tuner, const struct candidate *can
                                 const struct nadir_work *work) {
     struct session *session = tuner->session;
     const struct candidate *leader = leader_of(tuner, candidate->listed.part);
-    const uint64_t bound = UINT64_MAX >> (65 - tuner->algo->module.score_bits);
+    const uint64_t bound = algo_highest_score(tuner->algo) / 2;
     struct nadir_outcome found;
     struct nadir_digest digest;
     if (!session_search(session, work, 0, tuner->checked_nonces, bound, &found) ||

@@ -93,6 +93,13 @@ bool session_rehash(struct session *session, const struct nadir_work *work, uint
            fail(&session->problem, "out of memory in the reference hash");
 }
 
+bool outcome_lists(const struct nadir_outcome *outcome, uint64_t offset) {
+    for (uint32_t i = 0; i < outcome->hits_listed; i++)
+        if (outcome->hits[i] == offset)
+            return true;
+    return false;
+}
+
 bool session_check(struct session *session) {
     const struct algo *algo = session->algo;
     const struct nadir_work work = known_work(algo);
@@ -112,10 +119,8 @@ bool session_check(struct session *session) {
                         &outcome) ||
         !session_rehash(session, &work, first + outcome.min_offset, &digest))
         return false;
-    bool listed = false;
-    for (uint32_t i = 0; i < outcome.hits_listed; i++)
-        listed |= outcome.hits[i] == offset;
-    return (listed && outcome.min_score == algo_score(algo, digest.hash)) ||
+    return (outcome_lists(&outcome, offset) &&
+            outcome.min_score == algo_score(algo, digest.hash)) ||
            fail(&session->problem, "%s fails its known answer on %s", algo->module.name,
                 session->shared.engine->name);
 }

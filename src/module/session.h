@@ -46,6 +46,8 @@ bool session_rehash(struct session *session, const struct nadir_work *work, uint
  * is an odd few, and on a GPU just over a warp. */
 uint32_t session_affordable(const struct session *session, uint32_t nonces);
 
+bool outcome_lists(const struct nadir_outcome *outcome, uint64_t offset);
+
 struct nadir_work known_work(const struct algo *algo);
 /* Work whose hashes depend on the candidate. It points into both arguments. */
 struct nadir_work candidate_work(const struct algo *algo, const struct nadir_candidate *candidate);

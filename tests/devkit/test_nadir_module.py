@@ -115,7 +115,7 @@ class HashModule(Folder):
         self.assert_blamed(call, call + swap, ".known_answer: wrong byte order", "each 32-bit word")
 
     def test_a_missing_hash(self):
-        self.assert_blamed(".hash = kit_hash_header,", "", "lacks the field .hash")
+        self.assert_blamed(".hash = kit_hash_header,", "", "field 'hash' is missing")
 
     def test_a_compile_error_names_the_line_once(self):
         self.edit("(void)scratch;", "no_such_function();")
@@ -143,7 +143,10 @@ class ChainModule(Folder):
         self.assert_blamed("jh512", "jh521", "there is no stage 'jh521'")
 
     def test_a_missing_known_answer(self):
-        self.assert_blamed(".known_answer = &known_answer,", "", "lacks the field .known_answer")
+        self.assert_blamed(".known_answer = &known_answer,", "", "'known_answer' is missing")
+
+    def test_a_known_answer_that_is_not_hex(self):
+        self.assert_blamed('.header = "', '.header = "x', "character 1 of the header is not a hex")
 
     def test_a_missing_start(self):
         self.assert_blamed("CHAIN_ALGO,", "", "begin it with KIT_ALGO or CHAIN_ALGO")

@@ -29,6 +29,10 @@ struct coinbase_job {
 void coinbase_job_apply_roll(const struct job *job, struct roll roll, uint8_t *header);
 void coinbase_job_free_parts(struct job *job);
 
+/* Folds one branch into the root, by the module's own step or else by SHA-256d. */
+void merkle_step(const struct algo *algo, uint8_t root[NADIR_HASH_BYTES],
+                 const uint8_t branch[NADIR_HASH_BYTES]);
+
 uint32_t header_version(const uint8_t *header);
 /* Tells the job the previous block and the block's target, from a header of Bitcoin's own. */
 void job_learn_from_header(struct job *job);

@@ -42,7 +42,7 @@ static bool build_branches(struct coinbase_job *job, const json_t *transactions)
         bytes_append(&job->branches, nodes[1], NADIR_HASH_BYTES);
         memcpy(nodes[count], nodes[count - 1], NADIR_HASH_BYTES); /* an odd one pairs with itself */
         for (size_t pair = 1; 2 * pair < count; pair++) {
-            job->job.algo->module.merkle_step(nodes[2 * pair], nodes[2 * pair + 1]);
+            merkle_step(job->job.algo, nodes[2 * pair], nodes[2 * pair + 1]);
             memcpy(nodes[pair], nodes[2 * pair], NADIR_HASH_BYTES);
         }
     }
