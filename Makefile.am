@@ -2,10 +2,11 @@ AM_CPPFLAGS = -I$(srcdir) -D_GNU_SOURCE $(CUDA_CPPFLAGS)
 BASE_CFLAGS = -std=c11 -Wall -Wextra -fPIC -fvisibility=hidden -pthread
 AM_CFLAGS = $(BASE_CFLAGS) $(WERROR)
 
-noinst_LIBRARIES =
 noinst_PROGRAMS =
 check_PROGRAMS =
-CLEANFILES =
+# Where the pattern rules leave objects, kernels and lists of dependencies.
+OBJECT_FOLDERS = algos/* algos/*/* bench cuda tests tests/algos tests/bin tests/dag tests/support
+CLEANFILES = $(foreach type,o d fatbin fatbin.inc ptx ptx.inc,$(OBJECT_FOLDERS:%=%/*.$(type)))
 PHONY_TARGETS =
 EXTRA_DIST = CHANGELOG.md LICENSE README.md autogen.sh build.sh debian docs
 
@@ -33,5 +34,4 @@ clean-local: clean-kit
 .PHONY: $(PHONY_TARGETS)
 
 # Pattern rules, which automake cannot read and passes to make.
--include $(srcdir)/algos/variants.mk $(srcdir)/src/rules.mk $(srcdir)/tests/rules.mk
--include $(srcdir)/algos/dag/rules.mk $(srcdir)/algos/chain/rules.mk
+-include $(srcdir)/algos/rules.mk $(srcdir)/tests/rules.mk

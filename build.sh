@@ -41,7 +41,7 @@ install_packages() {
     need_library libcrypto libssl-dev
     need_library libuv libuv1-dev
     need_library libmicrohttpd libmicrohttpd-dev
-    need_library cmocka libcmocka-dev
+    [ "$command" != test ] || need_library cmocka libcmocka-dev
     [ "$command" != test ] || need_program python3 python3
     install_missing || {
         echo "nadir needs these packages (by their Debian names); install them first:$missing"

@@ -6,9 +6,7 @@ AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 AC_CANONICAL_HOST
 AC_PROG_CC
-AC_PROG_RANLIB
 AC_CHECK_TOOL([AR], [ar])
-AC_SUBST([ARFLAGS], [cr])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([timer_create], [rt])
 
@@ -30,20 +28,20 @@ PKG_PROG_PKG_CONFIG
 AS_IF([test "$enable_miner" = yes], [
   PKG_CHECK_MODULES([HOST],
     [jansson >= 2.11 libcurl >= 7.68 libcrypto >= 3.0 libssl libuv >= 1.34 libmicrohttpd])
-  PKG_CHECK_MODULES([CMOCKA], [cmocka])
   PKG_CHECK_MODULES([GCRYPT], [libgcrypt], [have_gcrypt=yes], [have_gcrypt=no])
 ])
 AM_CONDITIONAL([GCRYPT], [test "$have_gcrypt" = yes])
 
 AS_CASE([$host_cpu],
-  [x86_64], [CPU_VARIANTS="scalar sse2 avx2 avx512 vnni shani shaavx" AES_VARIANTS="aes vaes gfni"
-             # Tests run AVX-512 over SIMDe, unless this CPU has all that the variants use.
+  [x86_64], [# Tests run AVX-512 over SIMDe, unless this CPU has all that the variants use.
              grep -qs 'avx512vbmi.* gfni.* vaes.* avx512_vnni' /proc/cpuinfo ||
                AC_CHECK_HEADER([simde/x86/avx512.h], [have_simde=yes])],
-  [aarch64], [CPU_VARIANTS="scalar neon armsha2" AES_VARIANTS=armaes],
+  [aarch64], [],
   [AC_MSG_ERROR([nadir builds for x86-64 and aarch64, not $host_cpu])])
+CPU_VARIANTS=$(sed -nE "s/^CPU_VARIANT.(\w+), (any|$host_cpu),.*/\1/p" \
+  "$srcdir/cuda/cpu_variants.def" | xargs)
 AC_SUBST([CPU_VARIANTS])
-AC_SUBST([AES_VARIANTS])
+AC_SUBST([CONFIG_STATUS_DEPENDENCIES], ['$(top_srcdir)/cuda/cpu_variants.def'])
 AM_CONDITIONAL([SIMDE], [test "$have_simde" = yes])
 
 AC_ARG_WITH([cuda],

@@ -16,10 +16,6 @@ from pathlib import Path
 
 Graph = dict[str, set[str]]
 
-# These folders are known to include each other. They are reported, but are no fault. An entry that
-# no longer matches is one, so that it gets removed.
-KNOWN_CIRCLES = [{"algos/chain", "algos/hash", "algos/kit"}]
-
 # signal.h and threads.h are standard C too, but what they do differs between systems.
 C_HEADERS = """assert ctype errno float inttypes limits locale math stdalign stdarg stdatomic
     stdbool stddef stdint stdio stdlib string time wchar wctype"""
@@ -65,16 +61,8 @@ def folder_faults(sources: set[str]) -> Iterator[str]:
     graph: Graph = defaultdict(set)
     for path in sources:
         graph[os.path.dirname(path)] |= set(map(os.path.dirname, includes_of(path, sources)))
-    circles = circles_in(graph)
-    for circle in circles:
-        text = f"these folders include each other: {', '.join(sorted(circle))}"
-        if circle in KNOWN_CIRCLES:
-            print(f"known: {text}")
-        else:
-            yield text
-    for circle in KNOWN_CIRCLES:
-        if circle not in circles and any(folder in graph for folder in circle):
-            yield f"take {', '.join(sorted(circle))} out of KNOWN_CIRCLES"
+    for circle in circles_in(graph):
+        yield f"these folders include each other: {', '.join(sorted(circle))}"
 
 
 def symbols_of(path: str | Path, *flags: str) -> set[str]:

@@ -1,26 +1,20 @@
-# Each file algos/NAME.c becomes modules/NAME.so.
-names_in = $(sort $(basename $(notdir $(wildcard $(srcdir)/$1/*.c))))
-ALGOS = $(filter-out $(DAG_ALGOS),$(call names_in,algos))
+# Each file algos/modules/NAME.c becomes modules/NAME.so, by the rules of algos/rules.mk. The header
+# that it includes tells a single hash from a chain or a table.
+sources_in = $(sort $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$1))))
+modules_with = $(sort $(basename $(notdir \
+	$(shell grep -l 'include "algos/$1.*module.h"' $(srcdir)/algos/modules/*.c))))
+ALGOS = $(call modules_with,kit)
+CHAINS = $(call modules_with,chain)
+DAG_ALGOS = $(call modules_with,table)
+STAGES = $(basename $(notdir $(call sources_in,algos/chain/stages/*.c)))
 
-# The plain forms of the primitives are in every module that calls them.
-PLAIN_HASHES = $(patsubst %,algos/hash/%.plain.o,$(call names_in,algos/hash))
-noinst_LIBRARIES += libkit.a
-libkit_a_SOURCES = algos/kit/cpu_engine.c algos/kit/engine.c
-libkit_a_LIBADD = $(PLAIN_HASHES)
-libkit_a_DEPENDENCIES = $(PLAIN_HASHES)
+# One copy of every stage, which the chains find beside themselves.
+CHAIN_LIBRARY = modules/libnadir-chain.so.1
 
-if CUDA
-libkit_a_SOURCES += algos/kit/cuda_engine.c cuda/gpu.c cuda/search_queue.c
-endif
-
-include algos/dag/Makefile.inc
-include algos/chain/Makefile.inc
-
-MODULES = $(ALGOS:%=modules/%.so) $(DAG_ALGOS:%=modules/%.so) $(CHAIN_LIBRARY) \
-	$(CHAINS:%=modules/%.so)
+MODULES = $(patsubst %,modules/%.so,$(ALGOS) $(DAG_ALGOS) $(CHAINS)) $(CHAIN_LIBRARY)
 moduledir = $(exec_prefix)/lib/nadir
 module_DATA = $(MODULES)
 
-CLEANFILES += $(MODULES) algos/*.o algos/*.d algos/*.fatbin algos/*.fatbin.inc algos/hash/*.[od]
-EXTRA_DIST += miner.h algos/variants.mk $(srcdir)/algos/*.c $(srcdir)/algos/hash/*.c \
-	$(srcdir)/algos/*/*.h $(srcdir)/cuda/*.h $(srcdir)/cuda/*.cuh
+CLEANFILES += $(MODULES) libkit.a libtable.a
+EXTRA_DIST += miner.h algos/rules.mk algos/variants.mk algos/chain/exports.map cuda/cpu_variants.def \
+	$(call sources_in,$(foreach type,c h cu cuh,algos/*/*.$(type) algos/*/*/*.$(type)) cuda/*.h cuda/*.cuh)

@@ -11,7 +11,7 @@ bench_run_engine_LDADD = $(HOST_LDADD)
 bench_gostd_libgcrypt_SOURCES = bench/gostd_libgcrypt.c
 bench_gostd_libgcrypt_LDADD = $(GCRYPT_LIBS)
 AM_CPPFLAGS += $(GCRYPT_CFLAGS)
-CLEANFILES += $(BENCHMARKS) bench/trace-stage bench/*.plain.[od]
+CLEANFILES += $(BENCHMARKS) bench/trace-stage
 
 bench: all $(BENCHMARKS)
 PHONY_TARGETS += bench

@@ -33,7 +33,8 @@ class Subject:
 
     @property
     def fatbin(self) -> Path:
-        return Path("algos/stages" if self.is_stage else "algos") / f"{self.name}.fatbin"
+        folder = "algos/chain/stages" if self.is_stage else "algos/modules"
+        return Path(folder) / f"{self.name}.fatbin"
 
     def variant_of(self, kernel: str) -> str | None:
         """None for a kernel that the table leaves out."""

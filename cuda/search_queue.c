@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* The workspace holds the counters, then the partials, aligned. */
-enum { COUNTER_BYTES = NADIR_SEARCH_PARTIAL_BYTES };
+enum { COUNTER_BYTES = NADIR_SEARCH_PARTIAL_BYTES, MAX_BLOCKS_PER_SM = 32 };
 
 /* Too little of it is no fault, and wrappers restart a miner that logs a "Cuda error". */
 static bool reserve_shared_memory(struct nadir_gpu *gpu, CUfunction function, unsigned bytes) {
@@ -17,17 +17,15 @@ static bool reserve_shared_memory(struct nadir_gpu *gpu, CUfunction function, un
     return false;
 }
 
-bool nadir_search_size_grid(struct nadir_gpu *gpu, CUfunction function,
-                            const struct nadir_search_kernel *kernel, unsigned *blocks) {
-    int sms = 0;
+static bool size_grid(struct nadir_search_queue *queue, CUfunction function,
+                      const struct nadir_search_kernel *kernel, unsigned *blocks) {
+    struct nadir_gpu *gpu = &queue->gpu;
     int per_sm = 0;
     size_t free_bytes = 0;
     size_t total_bytes = 0;
     if (!reserve_shared_memory(gpu, function, kernel->shared_bytes) ||
         !NADIR_GPU_CALL(gpu, cuOccupancyMaxActiveBlocksPerMultiprocessor, &per_sm, function,
                         (int)kernel->block_threads, kernel->shared_bytes) ||
-        !NADIR_GPU_CALL(gpu, cuDeviceGetAttribute, &sms, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
-                        gpu->device) ||
         !NADIR_GPU_CALL(gpu, cuMemGetInfo, &free_bytes, &total_bytes))
         return false;
     if (per_sm == 0) {
@@ -37,7 +35,7 @@ bool nadir_search_size_grid(struct nadir_gpu *gpu, CUfunction function,
     }
     if (kernel->max_blocks_per_sm && (unsigned)per_sm > kernel->max_blocks_per_sm)
         per_sm = (int)kernel->max_blocks_per_sm;
-    *blocks = (unsigned)(sms * per_sm);
+    *blocks = queue->sms * (unsigned)(per_sm < MAX_BLOCKS_PER_SM ? per_sm : MAX_BLOCKS_PER_SM);
 
     const size_t usable = free_bytes - free_bytes / 8; /* a desktop may need the rest */
     const size_t block_bytes = kernel->scratch_bytes * kernel->block_threads;
@@ -51,72 +49,139 @@ bool nadir_search_size_grid(struct nadir_gpu *gpu, CUfunction function,
     return true;
 }
 
-static bool allocate(struct nadir_search_queue *queue) {
+bool nadir_search_queue_load(struct nadir_search_queue *queue, CUmodule module,
+                             const struct nadir_search_kernel *kernel,
+                             struct nadir_loaded_kernel *loaded) {
     struct nadir_gpu *gpu = &queue->gpu;
-    const size_t partials = (size_t)queue->blocks * NADIR_SEARCH_PARTIAL_BYTES;
-    const size_t scratch =
-        queue->kernel.scratch_bytes * queue->kernel.block_threads * queue->blocks;
-    for (unsigned slot = 0; slot < NADIR_SEARCH_SLOTS; slot++)
-        if (!NADIR_GPU_CALL(gpu, cuEventCreate, &queue->done[slot],
-                            CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING))
-            return false;
-    return NADIR_GPU_CALL(gpu, cuMemAlloc, &queue->workspace, COUNTER_BYTES + partials) &&
-           NADIR_GPU_CALL(gpu, cuMemsetD8Async, queue->workspace, 0, COUNTER_BYTES, gpu->stream) &&
-           (scratch == 0 || NADIR_GPU_CALL(gpu, cuMemAlloc, &queue->scratch, scratch)) &&
-           NADIR_GPU_CALL(gpu, cuMemHostAlloc, (void **)&queue->results,
-                          NADIR_SEARCH_SLOTS * sizeof *queue->results, CU_MEMHOSTALLOC_DEVICEMAP) &&
-           NADIR_GPU_CALL(gpu, cuMemHostGetDevicePointer, &queue->mapped_results, queue->results,
-                          0);
+    *loaded = (struct nadir_loaded_kernel){.function = kernel->function,
+                                           .block_threads = kernel->block_threads,
+                                           .shared_bytes = kernel->shared_bytes};
+    if (module &&
+        !NADIR_GPU_CALL(gpu, cuModuleGetFunction, &loaded->function, module, kernel->name))
+        return false;
+    if (!size_grid(queue, loaded->function, kernel, &loaded->blocks))
+        return false;
+    const size_t scratch = kernel->scratch_bytes * kernel->block_threads * loaded->blocks;
+    return scratch == 0 || NADIR_GPU_CALL(gpu, cuMemAlloc, &loaded->scratch, scratch);
 }
 
-bool nadir_search_queue_open(struct nadir_search_queue *queue, int ordinal,
-                             const struct nadir_search_kernel *kernel) {
+/* Allocating stalls the card, so this leaves room to spare. */
+static bool make_room(struct nadir_gpu *gpu, struct nadir_search_slot *slot, uint32_t chunks) {
+    if (chunks <= slot->room)
+        return true;
+    if (slot->results)
+        gpu->cuMemFreeHost(slot->results);
+    slot->results = NULL;
+    slot->room = 0;
+    const uint32_t room = 2 * chunks;
+    if (!NADIR_GPU_CALL(gpu, cuMemHostAlloc, (void **)&slot->results, room * sizeof *slot->results,
+                        CU_MEMHOSTALLOC_DEVICEMAP) ||
+        !NADIR_GPU_CALL(gpu, cuMemHostGetDevicePointer, &slot->mapped_results, slot->results, 0))
+        return false;
+    slot->room = room;
+    return true;
+}
+
+bool nadir_search_queue_open(struct nadir_search_queue *queue, int ordinal, const void *image) {
     memset(queue, 0, sizeof *queue);
-    queue->kernel = *kernel;
     struct nadir_gpu *gpu = &queue->gpu;
-    queue->function = kernel->function;
-    return nadir_gpu_open(gpu, ordinal, kernel->image) &&
-           (!kernel->image || NADIR_GPU_CALL(gpu, cuModuleGetFunction, &queue->function,
-                                             gpu->module, kernel->name)) &&
-           nadir_search_size_grid(gpu, queue->function, kernel, &queue->blocks) && allocate(queue);
+    int sms = 0;
+    if (!nadir_gpu_open(gpu, ordinal, image) ||
+        !NADIR_GPU_CALL(gpu, cuDeviceGetAttribute, &sms, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
+                        gpu->device))
+        return false;
+    queue->sms = (unsigned)sms;
+    queue->chunk_nonces = NADIR_SEARCH_MAX_COUNT;
+    for (unsigned slot = 0; slot < NADIR_SEARCH_SLOTS; slot++)
+        if (!NADIR_GPU_CALL(gpu, cuEventCreate, &queue->slots[slot].done,
+                            CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING) ||
+            !make_room(gpu, &queue->slots[slot], 1))
+            return false;
+    const size_t partials = (size_t)sms * MAX_BLOCKS_PER_SM * NADIR_SEARCH_PARTIAL_BYTES;
+    return NADIR_GPU_CALL(gpu, cuMemAlloc, &queue->workspace, COUNTER_BYTES + partials) &&
+           NADIR_GPU_CALL(gpu, cuMemsetD8Async, queue->workspace, 0, COUNTER_BYTES, gpu->stream);
 }
 
-bool nadir_search_queue_start(struct nadir_search_queue *queue, unsigned slot,
-                              const struct nadir_search_range *range, const void *job) {
+bool nadir_search_queue_launch(struct nadir_search_queue *queue,
+                               const struct nadir_loaded_kernel *kernel,
+                               const struct nadir_search_range *range, CUdeviceptr result,
+                               const void *third, const void *job) {
     struct nadir_gpu *gpu = &queue->gpu;
-    /* One stream runs the slots in turn, so they can share the workspace and the scratch. */
+    /* One stream runs the launches in turn, so they can share the workspace and the scratch. */
     struct nadir_search_memory memory = {
-        .result = queue->mapped_results + slot * sizeof *queue->results,
+        .result = result,
         .counters = queue->workspace,
         .partials = queue->workspace + COUNTER_BYTES,
     };
-    void *arguments[] = {(void *)range, &memory, &queue->scratch, (void *)job};
-    const unsigned threads = queue->kernel.block_threads;
-    const unsigned needed = (range->count - 1) / threads + 1;
-    const unsigned blocks = needed < queue->blocks ? needed : queue->blocks;
-    return NADIR_GPU_CALL(gpu, cuLaunchKernel, queue->function, blocks, 1, 1, threads, 1, 1,
-                          queue->kernel.shared_bytes, gpu->stream, arguments, NULL) &&
-           NADIR_GPU_CALL(gpu, cuEventRecord, queue->done[slot], gpu->stream);
+    void *arguments[] = {(void *)range, &memory, (void *)third, (void *)job};
+    const unsigned needed = (range->count - 1) / kernel->block_threads + 1;
+    const unsigned blocks = needed < kernel->blocks ? needed : kernel->blocks;
+    return NADIR_GPU_CALL(gpu, cuLaunchKernel, kernel->function, blocks, 1, 1,
+                          kernel->block_threads, 1, 1, kernel->shared_bytes, gpu->stream, arguments,
+                          NULL);
+}
+
+bool nadir_search_queue_start(struct nadir_search_queue *queue, unsigned slot,
+                              const struct nadir_search_range *range, nadir_search_launcher *launch,
+                              void *context) {
+    struct nadir_gpu *gpu = &queue->gpu;
+    struct nadir_search_slot *own = &queue->slots[slot];
+    const uint32_t most = queue->chunk_nonces;
+    const uint32_t chunks = (range->count - 1) / most + 1;
+    if (!make_room(gpu, own, chunks))
+        return false;
+    for (own->chunks = 0; own->chunks < chunks; own->chunks++) {
+        const uint32_t done = own->chunks * most;
+        const struct nadir_search_range chunk = {
+            .first_nonce = range->first_nonce + done,
+            .bound = range->bound,
+            .count = range->count - done < most ? range->count - done : most,
+        };
+        if (!launch(context, &chunk, own->mapped_results + own->chunks * sizeof *own->results))
+            return false;
+    }
+    return NADIR_GPU_CALL(gpu, cuEventRecord, own->done, gpu->stream);
+}
+
+/* `later` is of the range that begins `offset` nonces after that of `total`. */
+static void merge(struct nadir_search_result *total, const struct nadir_search_result *later,
+                  uint32_t offset) {
+    if (later->min_score < total->min_score) {
+        total->min_score = later->min_score;
+        total->min_offset = later->min_offset + offset;
+    }
+    for (uint32_t i = 0; i < later->hit_count && total->hit_count < NADIR_SEARCH_MAX_HITS - i; i++)
+        total->hits[total->hit_count + i] = later->hits[i] + offset;
+    total->hit_count += later->hit_count;
 }
 
 const struct nadir_search_result *nadir_search_queue_wait(struct nadir_search_queue *queue,
                                                           unsigned slot) {
-    const bool done = NADIR_GPU_CALL(&queue->gpu, cuEventSynchronize, queue->done[slot]);
-    return done ? &queue->results[slot] : NULL;
+    struct nadir_search_slot *own = &queue->slots[slot];
+    if (!NADIR_GPU_CALL(&queue->gpu, cuEventSynchronize, own->done))
+        return NULL;
+    for (uint32_t chunk = 1; chunk < own->chunks; chunk++)
+        merge(own->results, &own->results[chunk], chunk * queue->chunk_nonces);
+    own->chunks = 1;
+    return own->results;
+}
+
+void nadir_search_queue_free(struct nadir_search_queue *queue, CUdeviceptr *memory) {
+    if (*memory) {
+        queue->gpu.cuStreamSynchronize(queue->gpu.stream);
+        queue->gpu.cuMemFree(*memory);
+    }
+    *memory = 0;
 }
 
 void nadir_search_queue_close(struct nadir_search_queue *queue) {
     struct nadir_gpu *gpu = &queue->gpu;
-    if (gpu->stream)
-        gpu->cuStreamSynchronize(gpu->stream);
-    for (unsigned slot = 0; slot < NADIR_SEARCH_SLOTS; slot++)
-        if (queue->done[slot])
-            gpu->cuEventDestroy(queue->done[slot]);
-    if (queue->results)
-        gpu->cuMemFreeHost(queue->results);
-    if (queue->scratch)
-        gpu->cuMemFree(queue->scratch);
-    if (queue->workspace)
-        gpu->cuMemFree(queue->workspace);
+    nadir_search_queue_free(queue, &queue->workspace);
+    for (unsigned slot = 0; slot < NADIR_SEARCH_SLOTS; slot++) {
+        if (queue->slots[slot].done)
+            gpu->cuEventDestroy(queue->slots[slot].done);
+        if (queue->slots[slot].results)
+            gpu->cuMemFreeHost(queue->slots[slot].results);
+    }
     nadir_gpu_close(gpu);
 }

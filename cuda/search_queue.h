@@ -1,6 +1,9 @@
-/* The workings of nadir_searcher.h, which the miner uses directly. They check no argument, and
- * leave the device's context current. A function that returns false leaves the reason in
- * `gpu.error`. */
+/* Ranges of nonces in flight on one GPU: the workings of nadir_searcher.h and of the miner's CUDA
+ * engine. The queue keeps the stream, the reduction's workspace and the results, and its user says
+ * how a range is launched.
+ *
+ * These functions check no argument, and leave the device's context current. One that returns false
+ * leaves the reason in `gpu.error`. */
 #ifndef NADIR_SEARCH_QUEUE_H
 #define NADIR_SEARCH_QUEUE_H
 
@@ -9,30 +12,57 @@
 #include "gpu.h"
 #include "nadir_searcher.h"
 
-struct nadir_search_queue {
-    struct nadir_gpu gpu;
-    struct nadir_search_kernel kernel;
-    CUfunction function;
-    unsigned blocks; /* a full grid: all resident at once, and within the card's free memory */
-    CUdeviceptr workspace, scratch, mapped_results;
-    struct nadir_search_result *results;
-    CUevent done[NADIR_SEARCH_SLOTS];
+struct nadir_search_slot {
+    CUevent done;
+    struct nadir_search_result *results; /* in mapped memory, one for each chunk */
+    CUdeviceptr mapped_results;
+    uint32_t room, chunks;
 };
 
-/* For callers that launch for themselves: the `blocks` that a queue would have. */
-bool nadir_search_size_grid(struct nadir_gpu *gpu, CUfunction function,
-                            const struct nadir_search_kernel *kernel, unsigned *blocks);
+struct nadir_search_queue {
+    struct nadir_gpu gpu;
+    unsigned sms;
+    /* A longer range is launched in chunks of this size, and the host does not wait in between. It
+     * may be lowered after opening. */
+    uint32_t chunk_nonces;
+    CUdeviceptr workspace;
+    struct nadir_search_slot slots[NADIR_SEARCH_SLOTS];
+};
 
-/* Call nadir_search_queue_close whether or not this succeeds. */
-bool nadir_search_queue_open(struct nadir_search_queue *queue, int ordinal,
-                             const struct nadir_search_kernel *kernel);
+struct nadir_loaded_kernel {
+    CUfunction function;
+    unsigned blocks; /* a full grid: all resident at once, and within the card's free memory */
+    unsigned block_threads, shared_bytes;
+    CUdeviceptr scratch; /* the caller frees it */
+};
+
+/* Queues the work that searches the range and leaves a nadir_search_result at `result`. */
+typedef bool nadir_search_launcher(void *context, const struct nadir_search_range *range,
+                                   CUdeviceptr result);
+
+/* `image`, if there is one, becomes gpu.module. Close the queue whether or not this succeeds. */
+bool nadir_search_queue_open(struct nadir_search_queue *queue, int ordinal, const void *image);
+void nadir_search_queue_close(struct nadir_search_queue *queue);
+
+/* Finds the kernel by its name in `module`, or takes its `function` if `module` is NULL. Then sizes
+ * its grid, and allocates its scratch. */
+bool nadir_search_queue_load(struct nadir_search_queue *queue, CUmodule module,
+                             const struct nadir_search_kernel *kernel,
+                             struct nadir_loaded_kernel *loaded);
+/* For launchers. The kernel's arguments are the range, its memory, `*third` and `*job`. The third
+ * is usually the kernel's scratch. */
+bool nadir_search_queue_launch(struct nadir_search_queue *queue,
+                               const struct nadir_loaded_kernel *kernel,
+                               const struct nadir_search_range *range, CUdeviceptr result,
+                               const void *third, const void *job);
+/* Frees the memory, if there is any, once the stream is idle, and sets the address to 0. */
+void nadir_search_queue_free(struct nadir_search_queue *queue, CUdeviceptr *memory);
 
 bool nadir_search_queue_start(struct nadir_search_queue *queue, unsigned slot,
-                              const struct nadir_search_range *range, const void *job);
-
+                              const struct nadir_search_range *range, nadir_search_launcher *launch,
+                              void *context);
+/* Sleeps until the slot's range is done. Returns NULL on failure. */
 const struct nadir_search_result *nadir_search_queue_wait(struct nadir_search_queue *queue,
                                                           unsigned slot);
-
-void nadir_search_queue_close(struct nadir_search_queue *queue);
 
 #endif

@@ -11,6 +11,8 @@
 
 struct nadir_searcher {
     struct nadir_search_queue queue;
+    struct nadir_loaded_kernel kernel;
+    const void *job; /* of the range that is being started */
     bool is_open, has_started[NADIR_SEARCH_SLOTS];
 };
 
@@ -18,6 +20,12 @@ static enum nadir_status refuse(struct nadir_searcher *searcher, enum nadir_stat
                                 const char *reason) {
     snprintf(searcher->queue.gpu.error, sizeof searcher->queue.gpu.error, "%s", reason);
     return status;
+}
+
+static bool launch(void *context, const struct nadir_search_range *range, CUdeviceptr result) {
+    struct nadir_searcher *searcher = context;
+    return nadir_search_queue_launch(&searcher->queue, &searcher->kernel, range, result,
+                                     &searcher->kernel.scratch, searcher->job);
 }
 
 /* Returns the context that was current. */
@@ -45,7 +53,9 @@ enum nadir_status nadir_searcher_open(struct nadir_searcher **opened, int device
     if (!NADIR_GPU_CALL(gpu, cuDeviceGet, &gpu->device, device))
         return NADIR_ERROR_DEVICE;
     CUcontext callers = switch_context(gpu, NULL);
-    searcher->is_open = nadir_search_queue_open(&searcher->queue, device, kernel);
+    searcher->is_open =
+        nadir_search_queue_open(&searcher->queue, device, kernel->image) &&
+        nadir_search_queue_load(&searcher->queue, gpu->module, kernel, &searcher->kernel);
     switch_context(gpu, callers);
     return searcher->is_open ? NADIR_OK : NADIR_ERROR_CUDA;
 }
@@ -60,7 +70,9 @@ enum nadir_status nadir_searcher_start(struct nadir_searcher *searcher, unsigned
         return refuse(searcher, NADIR_ERROR_PARAMETER, "the slot is 0 or 1, and a count 1 to 2^31");
     const struct nadir_gpu *gpu = &searcher->queue.gpu;
     CUcontext callers = switch_context(gpu, gpu->context);
-    searcher->has_started[slot] = nadir_search_queue_start(&searcher->queue, slot, range, job);
+    searcher->job = job;
+    searcher->has_started[slot] =
+        nadir_search_queue_start(&searcher->queue, slot, range, launch, searcher);
     switch_context(gpu, callers);
     return searcher->has_started[slot] ? NADIR_OK : NADIR_ERROR_CUDA;
 }
@@ -86,6 +98,7 @@ void nadir_searcher_close(struct nadir_searcher *searcher) {
     if (searcher && searcher->queue.gpu.context) {
         const struct nadir_gpu *gpu = &searcher->queue.gpu;
         CUcontext callers = switch_context(gpu, gpu->context);
+        nadir_search_queue_free(&searcher->queue, &searcher->kernel.scratch);
         nadir_search_queue_close(&searcher->queue);
         switch_context(gpu, callers);
     }

@@ -9,7 +9,8 @@ tests_bin_check_module_SOURCES = \
 	src/module/variant.c
 
 KIT_FILES = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,miner.h algos/variants.mk \
-	algos/chain/chain.h algos/chain/module.h algos/hash/*.h algos/kit/*.h cuda/*.h cuda/*.cuh \
+	algos/chain/chain.h algos/chain/module.h algos/hash/*.h algos/kit/*.h algos/runtime/*.h \
+	cuda/*.h cuda/*.cuh cuda/cpu_variants.def \
 	cuda/gencode cuda/toolkit-bin devkit/module.mk devkit/starters/*)))
 KIT = modules/kit/config.mk
 
@@ -19,7 +20,7 @@ $(KIT): $(KIT_FILES:%=$(srcdir)/%) libkit.a tests/bin/check-module $(CHAIN_LIBRA
 	$(AM_V_at)cp libkit.a tests/bin/check-module $(@D)
 	$(AM_V_at)printf '%s\n' $(STAGES) >$(@D)/stages
 	$(AM_V_at)printf '%s\n' 'BASE_CFLAGS = $(BASE_CFLAGS) $(filter -fsanitize=%,$(CFLAGS))' \
-		'CPU_VARIANTS = $(CPU_VARIANTS)' 'AES_VARIANTS = $(AES_VARIANTS)' 'LIBS = $(LIBS)' \
+		'CPU_VARIANTS = $(CPU_VARIANTS)' 'LIBS = $(LIBS)' \
 		'KIT_HAS_CUDA = $(if $(NVCC),yes,no)' >$@
 
 bin_SCRIPTS = nadir-module

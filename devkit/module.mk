@@ -15,9 +15,10 @@ COMPILE = $(CC) $(INCLUDES) -D_GNU_SOURCE $(if $(HAS_CUDA),-DNADIR_HAVE_CUDA) $(
 	-Werror=implicit-function-declaration $(CFLAGS)
 LINK = $(CC) $(BASE_CFLAGS) $(CFLAGS) -Wl,-z,defs $(LDFLAGS) -o $@
 
+VARIANT_TABLE = $(kit)/cuda/cpu_variants.def
 include $(kit)/algos/variants.mk
 
-WANTED = scalar $(call variants_named,KIT_VARIANTS,$(NAME).c)
+WANTED = scalar $(call variants_named,$(NAME).c)
 HASH_OBJECTS = $(call module_objects,$(NAME),$(call native_of,$(WANTED)))
 
 # The first object is made alone, so that a mistake is reported once.

@@ -2,17 +2,18 @@
 HOST_FOLDERS = compat src/base src/cli/commands src/cli/options src/devices src/job src/module \
 	src/monitor src/pool src/pool/transport src/protocol src/protocol/core src/protocol/parts \
 	src/supervisor src/worker
-HOST_OBJECTS = $(patsubst $(srcdir)/%.c,%.host.o,$(wildcard $(HOST_FOLDERS:%=$(srcdir)/%/*.c)))
+HOST_FILES = $(filter-out %/core_lanes.c,$(call sources_in,$(HOST_FOLDERS:=/*.c) src/selftest/*.c))
+libhost.a: $(HOST_FILES:.c=.host.o)
 
-noinst_LIBRARIES += libhost.a
-libhost_a_SOURCES =
-libhost_a_LIBADD = $(HOST_OBJECTS)
-libhost_a_DEPENDENCIES = $(HOST_OBJECTS)
-include src/cli/manual/Makefile.inc
-include src/selftest/Makefile.inc
+%.host.o: %.c
+	@$(MKDIR_P) $(@D)
+	$(AM_V_CC)$(COMPILE) $(ASSERTIONS) -MMD -MP -c -o $@ $<
+
+# The assembler includes the page, so the compiler does not list it.
+src/monitor/page.host.o src/monitor/page.fuzz.o: src/monitor/page.html
 
 # Objects that algos/variants.mk makes.
-SELFTEST_OBJECTS = $(patsubst %,src/selftest/core_lanes.%.o,$(CPU_VARIANTS) $(AES_VARIANTS))
+SELFTEST_OBJECTS = $(patsubst %,src/selftest/core_lanes.%.o,$(CPU_VARIANTS))
 if CUDA
 SELFTEST_OBJECTS += src/selftest/core_kernels.fatbin.o
 endif
@@ -25,7 +26,25 @@ nadir_SOURCES = src/main.c
 nadir_LDADD = $(SELFTEST_OBJECTS) $(HOST_LDADD)
 nadir_DEPENDENCIES = $(SELFTEST_OBJECTS) libhost.a libkit.a $(REDUCE_LIBRARY)
 
-CLEANFILES += $(HOST_FOLDERS:%=%/*.host.[od]) \
-	src/selftest/*.o src/selftest/*.d src/selftest/*.fatbin src/selftest/*.fatbin.inc
-EXTRA_DIST += $(wildcard $(HOST_FOLDERS:%=$(srcdir)/%/*.[ch])) $(srcdir)/src/selftest/*.h \
-	src/monitor/page.html src/rules.mk src/selftest/core_kernels.cu src/selftest/core_lanes.c
+OBJECT_FOLDERS += $(HOST_FOLDERS) src/selftest
+CLEANFILES += libhost.a libfuzzed.a tests/bin/fuzz-*
+EXTRA_DIST += $(call sources_in,$(HOST_FOLDERS:=/*.[ch]) src/selftest/*.[ch] src/cli/manual/*.in) \
+	src/monitor/page.html src/selftest/core_kernels.cu
+
+# The man page and the completion are written by a program of this build, which a cross build cannot run.
+if NATIVE
+noinst_PROGRAMS += src/cli/manual/fill
+src_cli_manual_fill_SOURCES = src/cli/manual/fill.c
+src_cli_manual_fill_LDADD = libhost.a libkit.a $(HOST_LIBS) -lm
+
+completiondir = $(datadir)/bash-completion/completions
+nodist_completion_DATA = manual/nadir
+nodist_man1_MANS = manual/nadir.1
+CLEANFILES += manual/nadir manual/nadir.1
+
+fill_template = $(MKDIR_P) $(@D) && src/cli/manual/fill <$< >$@.tmp && mv $@.tmp $@
+manual/nadir.1: src/cli/manual/nadir.1.in src/cli/manual/fill$(EXEEXT)
+	$(AM_V_GEN)$(fill_template)
+manual/nadir: src/cli/manual/nadir.bash.in src/cli/manual/fill$(EXEEXT)
+	$(AM_V_GEN)$(fill_template)
+endif

@@ -16,8 +16,7 @@ endif
 test-programs: all $(check_PROGRAMS) $(check_DATA)
 PHONY_TARGETS += test-programs
 
-CLEANFILES += $(check_DATA) tests/bin/*.d tests/algos/*.o tests/algos/*.d tests/algos/*.fatbin \
-	tests/algos/*.fatbin.inc
+CLEANFILES += $(check_DATA)
 EXTRA_DIST += tests/rules.mk tests/run.py $(srcdir)/tests/support/*.[ch] tests/unit tests/vectors \
 	$(srcdir)/tests/algos/*.c tests/check_stages.c $(srcdir)/tests/e2e/*.py
 

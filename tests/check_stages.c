@@ -89,10 +89,11 @@ static double run_on_cpu(struct trial *trial, uint32_t count, double for_seconds
 }
 
 #ifdef NADIR_HAVE_CUDA
+static struct nadir_search_queue queue;
 static struct card card;
 
 static bool copy_slots(struct trial *trial, bool to_card) {
-    struct nadir_gpu *gpu = &card.gpu;
+    struct nadir_gpu *gpu = &queue.gpu;
     bool copied = true;
     for (size_t at = 0; at < STAGE_SLOT_BYTES; at += 16) {
         uint8_t plane[MESSAGES][16];
@@ -123,11 +124,11 @@ static bool run_on_cuda(struct trial *trial, uint32_t *lowest) {
                                  .job = &job,
                                  .stored_bytes = trial->stage->digest_bytes};
     const bool ran = loaded && copy_slots(trial, true) && card_launch(&card, loaded, &run) &&
-                     NADIR_GPU_CALL(&card.gpu, cuMemcpyDtoHAsync, lowest, card.unread_result,
-                                    sizeof *lowest, card.gpu.stream) &&
+                     NADIR_GPU_CALL(&queue.gpu, cuMemcpyDtoHAsync, lowest, card.unread_result,
+                                    sizeof *lowest, queue.gpu.stream) &&
                      copy_slots(trial, false);
     if (!ran)
-        puts(card.gpu.error);
+        puts(queue.gpu.error);
     return ran;
 }
 #else
@@ -260,8 +261,8 @@ int main(int argc, char **argv) {
         read_rows(argv[2]);
     const bool on_cuda = strcmp(argv[1], "cuda") == 0;
 #ifdef NADIR_HAVE_CUDA
-    if (on_cuda && !card_open(&card, 0, stage_at(0)->cuda_image)) {
-        puts(card.gpu.error);
+    if (on_cuda && !(nadir_search_queue_open(&queue, 0, NULL) && card_open(&card, &queue))) {
+        puts(queue.gpu.error);
         return 1;
     }
 #endif
@@ -280,6 +281,7 @@ int main(int argc, char **argv) {
     }
 #ifdef NADIR_HAVE_CUDA
     card_close(&card);
+    nadir_search_queue_close(&queue);
 #endif
     printf("%d passed, %d failed\n", passed, failed);
     return failed > 0 || passed == 0;

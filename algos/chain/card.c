@@ -3,63 +3,42 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cuda/search_queue.h"
-
-enum {
-    SLOTS_PER_SM = 1 << 15, /* so that a launch far outlasts its start and its reduction */
-    MAX_BLOCKS_PER_SM = 32,
-    COUNTER_BYTES = NADIR_SEARCH_PARTIAL_BYTES,
-};
+enum { SLOTS_PER_SM = 1 << 15 }; /* so that a launch far outlasts its start and its reduction */
 
 static const char *const FORM_NAMES[STAGE_FORMS] = {"of_headers", "of_messages",
                                                     "of_last_messages"};
 
-bool card_open(struct card *card, int ordinal, const void *image) {
-    struct nadir_gpu *gpu = &card->gpu;
-    int sms = 0;
-    if (!nadir_gpu_open(gpu, ordinal, image) ||
-        !NADIR_GPU_CALL(gpu, cuDeviceGetAttribute, &sms, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
-                        gpu->device))
-        return false;
-    card->sms = (unsigned)sms;
-    card->capacity = card->sms * SLOTS_PER_SM;
-    const size_t partials = (size_t)sms * MAX_BLOCKS_PER_SM * NADIR_SEARCH_PARTIAL_BYTES;
+bool card_open(struct card *card, struct nadir_search_queue *queue) {
+    struct nadir_gpu *gpu = &queue->gpu;
+    card->queue = queue;
+    card->capacity = queue->sms * SLOTS_PER_SM;
     return NADIR_GPU_CALL(gpu, cuMemAlloc, &card->slots,
                           (size_t)card->capacity * STAGE_SLOT_BYTES) &&
            NADIR_GPU_CALL(gpu, cuMemAlloc, &card->unread_result,
-                          sizeof(struct nadir_search_result)) &&
-           NADIR_GPU_CALL(gpu, cuMemAlloc, &card->workspace, COUNTER_BYTES + partials) &&
-           NADIR_GPU_CALL(gpu, cuMemsetD8Async, card->workspace, 0, COUNTER_BYTES, gpu->stream);
+                          sizeof(struct nadir_search_result));
 }
 
 static bool find_kernels(struct card *card, struct card_stage *loaded) {
-    struct nadir_gpu *gpu = &card->gpu;
     const struct stage *stage = loaded->stage;
-    const unsigned most_blocks = stage->cuda_max_blocks_per_sm;
-    const struct nadir_search_kernel shape = {
+    char name[64];
+    const struct nadir_search_kernel kernel = {
+        .name = name,
         .block_threads = stage->cuda_block_threads,
-        .max_blocks_per_sm = most_blocks ? most_blocks : MAX_BLOCKS_PER_SM,
+        .max_blocks_per_sm = stage->cuda_max_blocks_per_sm,
         .shared_bytes = stage->cuda_shared_bytes,
         .scratch_bytes = stage->cuda_scratch_bytes,
     };
     const unsigned adders = stage->can_multiply ? ADDERS : 1;
-    unsigned widest = 0;
     for (enum stage_form form = 0; form < STAGE_FORMS; form++) {
         for (enum card_adder adder = 0; stage_has_form(stage, form) && adder < adders; adder++) {
-            struct card_kernel *kernel = &loaded->kernels[form][adder];
-            char name[64];
             snprintf(name, sizeof name, "%s_%s%s", stage->name, FORM_NAMES[form],
                      adder == ADDER_MULTIPLY ? "_multiply" : "");
-            if (!NADIR_GPU_CALL(gpu, cuModuleGetFunction, &kernel->function, loaded->module,
-                                name) ||
-                !nadir_search_size_grid(gpu, kernel->function, &shape, &kernel->blocks))
+            if (!nadir_search_queue_load(card->queue, loaded->module, &kernel,
+                                         &loaded->kernels[form][adder]))
                 return false;
-            widest = kernel->blocks > widest ? kernel->blocks : widest;
         }
     }
-    return shape.scratch_bytes == 0 ||
-           NADIR_GPU_CALL(gpu, cuMemAlloc, &loaded->scratch,
-                          shape.scratch_bytes * shape.block_threads * widest);
+    return true;
 }
 
 static bool upload_tables(struct nadir_gpu *gpu, struct card_stage *loaded) {
@@ -75,18 +54,18 @@ static bool upload_tables(struct nadir_gpu *gpu, struct card_stage *loaded) {
 }
 
 struct card_stage *card_load(struct card *card, const struct stage *stage) {
+    struct nadir_gpu *gpu = &card->queue->gpu;
     for (size_t i = 0; i < card->stage_count; i++)
         if (card->stages[i].stage == stage)
             return &card->stages[i];
     if (card->stage_count == STAGES_PER_CHAIN) {
-        snprintf(card->gpu.error, sizeof card->gpu.error, "too many different stages");
+        snprintf(gpu->error, sizeof gpu->error, "too many different stages");
         return NULL;
     }
     struct card_stage *loaded = &card->stages[card->stage_count++];
     loaded->stage = stage;
-    const bool ready =
-        NADIR_GPU_CALL(&card->gpu, cuModuleLoadData, &loaded->module, stage->cuda_image) &&
-        find_kernels(card, loaded) && upload_tables(&card->gpu, loaded);
+    const bool ready = NADIR_GPU_CALL(gpu, cuModuleLoadData, &loaded->module, stage->cuda_image) &&
+                       find_kernels(card, loaded) && upload_tables(gpu, loaded);
     return ready ? loaded : NULL;
 }
 
@@ -97,52 +76,36 @@ void card_take_header(const struct card_stage *loaded, struct stage_job *job, co
 }
 
 bool card_launch(struct card *card, const struct card_stage *loaded, const struct card_run *run) {
-    struct nadir_gpu *gpu = &card->gpu;
-    const struct stage *stage = loaded->stage;
+    const struct nadir_loaded_kernel *kernel = &loaded->kernels[run->form][loaded->adder];
     struct nadir_search_range range = run->range;
     if (!run->result)
         range.bound = 0;
-    struct nadir_search_memory memory = {
-        .result = run->result ? run->result : card->unread_result,
-        .counters = card->workspace,
-        .partials = card->workspace + COUNTER_BYTES,
-    };
-    struct stage_launch launch = {
+    const struct stage_launch launch = {
         .slots = card->slots + run->offset * card->capacity,
         .list = run->list,
-        .scratch = loaded->scratch,
+        .scratch = kernel->scratch,
         .capacity = card->capacity,
         .stored_bytes = (uint32_t)run->stored_bytes,
     };
     run->job->one = 1;
     run->job->tables = (const void *)loaded->tables; /* NOLINT(performance-no-int-to-ptr) */
-    void *arguments[] = {&range, &memory, &launch, run->job};
-    const unsigned needed = (range.count - 1) / stage->cuda_block_threads + 1;
-    const struct card_kernel *kernel = &loaded->kernels[run->form][loaded->adder];
-    return NADIR_GPU_CALL(
-        gpu, cuLaunchKernel, kernel->function, needed < kernel->blocks ? needed : kernel->blocks, 1,
-        1, stage->cuda_block_threads, 1, 1, stage->cuda_shared_bytes, gpu->stream, arguments, NULL);
-}
-
-void card_free(struct card *card, CUdeviceptr memory) {
-    if (memory)
-        card->gpu.cuMemFree(memory);
+    return nadir_search_queue_launch(card->queue, kernel, &range,
+                                     run->result ? run->result : card->unread_result, &launch,
+                                     run->job);
 }
 
 void card_close(struct card *card) {
-    struct nadir_gpu *gpu = &card->gpu;
-    if (gpu->stream)
-        gpu->cuStreamSynchronize(gpu->stream);
+    struct nadir_search_queue *queue = card->queue;
+    nadir_search_queue_free(queue, &card->slots);
+    nadir_search_queue_free(queue, &card->unread_result);
     for (struct card_stage *loaded = card->stages; loaded < card->stages + card->stage_count;
          loaded++) {
-        card_free(card, loaded->tables);
-        card_free(card, loaded->scratch);
+        for (enum stage_form form = 0; form < STAGE_FORMS; form++)
+            for (enum card_adder adder = 0; adder < ADDERS; adder++)
+                nadir_search_queue_free(queue, &loaded->kernels[form][adder].scratch);
+        nadir_search_queue_free(queue, &loaded->tables);
         free(loaded->host_tables);
         if (loaded->module)
-            gpu->cuModuleUnload(loaded->module);
+            queue->gpu.cuModuleUnload(loaded->module);
     }
-    card_free(card, card->slots);
-    card_free(card, card->workspace);
-    card_free(card, card->unread_result);
-    nadir_gpu_close(gpu);
 }

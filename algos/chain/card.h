@@ -1,34 +1,27 @@
 /* Stages on one GPU: their kernels, and the slots that they all work on. Everything runs in order
- * on one stream. A function that returns false leaves the reason in `gpu.error`. */
+ * on the queue's stream. A function that returns false leaves the reason in the queue's `gpu`. */
 #ifndef NADIR_CHAIN_CARD_H
 #define NADIR_CHAIN_CARD_H
 
 #include "algos/chain/stage.h"
-#include "cuda/gpu.h"
-#include "cuda/nadir_search.h"
+#include "cuda/search_queue.h"
 
 /* How a kernel adds 64-bit words; see v64_add. */
 enum card_adder { ADDER_PLAIN, ADDER_MULTIPLY, ADDERS };
 
-struct card_kernel {
-    CUfunction function;
-    unsigned blocks; /* that are resident at once */
-};
-
 struct card_stage {
     const struct stage *stage;
     CUmodule module;
-    struct card_kernel kernels[STAGE_FORMS][ADDERS];
+    struct nadir_loaded_kernel kernels[STAGE_FORMS][ADDERS];
     enum card_adder adder; /* the one that is launched */
-    CUdeviceptr tables, scratch;
+    CUdeviceptr tables;
     void *host_tables;
 };
 
 struct card {
-    struct nadir_gpu gpu;
-    unsigned sms;
+    struct nadir_search_queue *queue;
     uint32_t capacity; /* slots */
-    CUdeviceptr slots, workspace, unread_result;
+    CUdeviceptr slots, unread_result;
     struct card_stage stages[STAGES_PER_CHAIN];
     size_t stage_count;
 };
@@ -43,14 +36,13 @@ struct card_run {
     CUdeviceptr result; /* a nadir_search_result, or 0 */
 };
 
-/* `card` starts as zeros. `image` becomes gpu.module. Call card_close in either case. */
-bool card_open(struct card *card, int ordinal, const void *image);
+/* `card` starts as zeros, and the queue is open. Call card_close in either case. */
+bool card_open(struct card *card, struct nadir_search_queue *queue);
 /* Loads the stage unless it is loaded already. Returns NULL on failure. */
 struct card_stage *card_load(struct card *card, const struct stage *stage);
 void card_take_header(const struct card_stage *loaded, struct stage_job *job, const uint8_t *header,
                       size_t length);
 bool card_launch(struct card *card, const struct card_stage *loaded, const struct card_run *run);
-void card_free(struct card *card, CUdeviceptr memory); /* which may be 0 */
 void card_close(struct card *card);
 
 #endif

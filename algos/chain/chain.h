@@ -42,8 +42,8 @@ NADIR_CHAIN_EXPORT bool nadir_chain_hash(const struct nadir_chain *chain,
  * round. */
 NADIR_CHAIN_EXPORT void nadir_chain_permute(uint8_t *order, size_t count, uint64_t number);
 
-/* The functions of a nadir_engine, whose recipe is the chain. On the CPU, each stage runs the
- * widest of its variants that the engine's features allow. */
+/* The functions of a nadir_engine, whose recipe is the chain. A CPU engine is named after a
+ * variant, and each stage runs the fastest code that the CPU has, up to that variant. */
 #define NADIR_CHAIN_DECLARE_ENGINE(backend)                                              \
     NADIR_CHAIN_EXPORT bool nadir_chain_##backend##_open(struct nadir_session *session); \
     NADIR_CHAIN_EXPORT bool nadir_chain_##backend##_start(                               \

@@ -1,6 +1,7 @@
 /* Makes a module of a chain. The file defines `chain` (chain.h) after including this, and begins
  * its nadir_algo with CHAIN_ALGO. No include guard: a file includes this once. */
 #include "algos/chain/chain.h"
+#include "algos/runtime/variants.h"
 
 static const struct nadir_chain chain;
 
@@ -16,28 +17,22 @@ static bool chain_hash(const struct nadir_work *work, uint64_t nonce, struct nad
         .open = nadir_chain_##kind##_open, .start = nadir_chain_##kind##_start,                 \
         .finish = nadir_chain_##kind##_finish, .close = nadir_chain_##kind##_close, __VA_ARGS__ \
     }
-#define CHAIN_ON_CPU(label, features) \
-    CHAIN_ENGINE(label, cpu, .backend = NADIR_BACKEND_CPU, .cpu_features = (features))
-
-/* The generations of CPUs. */
-enum {
-    CHAIN_AES = NADIR_CPU_SSE2 | NADIR_CPU_AES_NI,
-    CHAIN_AVX2 = CHAIN_AES | NADIR_CPU_AVX2,
-    CHAIN_VAES = CHAIN_AVX2 | NADIR_CPU_VAES | NADIR_CPU_SHA_NI,
-};
+#define CHAIN_ON_CPU(variant)                                 \
+    CHAIN_ENGINE(#variant, cpu, .backend = NADIR_BACKEND_CPU, \
+                 .cpu_features = KIT_FEATURES_OF_##variant)
 
 static const struct nadir_engine *const chain_engines[] = {
-    CHAIN_ON_CPU("scalar", 0),
+    CHAIN_ON_CPU(scalar),
 #ifdef __x86_64__
-    CHAIN_ON_CPU("sse2", NADIR_CPU_SSE2),
-    CHAIN_ON_CPU("aes", CHAIN_AES),
-    CHAIN_ON_CPU("avx2", CHAIN_AVX2),
-    CHAIN_ON_CPU("vaes", CHAIN_VAES),
-    CHAIN_ON_CPU("avx512", CHAIN_AVX2 | NADIR_CPU_AVX512),
-    CHAIN_ON_CPU("gfni", CHAIN_VAES | NADIR_CPU_AVX512 | NADIR_CPU_GFNI),
+    CHAIN_ON_CPU(sse2),
+    CHAIN_ON_CPU(aes),
+    CHAIN_ON_CPU(avx2),
+    CHAIN_ON_CPU(vaes),
+    CHAIN_ON_CPU(avx512),
+    CHAIN_ON_CPU(gfni),
 #else
-    CHAIN_ON_CPU("neon", NADIR_CPU_NEON),
-    CHAIN_ON_CPU("armaes", NADIR_CPU_NEON | NADIR_CPU_ARM_AES | NADIR_CPU_ARM_SHA2),
+    CHAIN_ON_CPU(neon),
+    CHAIN_ON_CPU(armaes),
 #endif
 #ifdef NADIR_HAVE_CUDA
     CHAIN_ENGINE("cuda", cuda, .backend = NADIR_BACKEND_CUDA,

@@ -33,4 +33,18 @@ bool program_build(struct program *program, const struct nadir_chain *chain, con
 void program_run_plainly(const struct program *program, const struct step *step, uint32_t nonce,
                          uint8_t slot[STAGE_SLOT_BYTES]);
 
+/* Defines the rest of a back end's functions of chain.h, which are the runtime's. */
+#define NADIR_CHAIN_EXPORT_ENGINE(backend)                                            \
+    bool nadir_chain_##backend##_start(struct nadir_session *session, unsigned slot,  \
+                                       const struct nadir_batch *batch) {             \
+        return runtime_##backend##_start(session, slot, batch);                       \
+    }                                                                                 \
+    bool nadir_chain_##backend##_finish(struct nadir_session *session, unsigned slot, \
+                                        struct nadir_outcome *outcome) {              \
+        return runtime_##backend##_finish(session, slot, outcome);                    \
+    }                                                                                 \
+    void nadir_chain_##backend##_close(struct nadir_session *session) {               \
+        runtime_##backend##_close(session);                                           \
+    }
+
 #endif

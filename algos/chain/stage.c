@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "algos/kit/engine.h"
+#include "algos/runtime/client.h"
 
 const struct stage *stage_named(const char *name, size_t length) {
     const struct stage *stage;
@@ -13,22 +13,26 @@ const struct stage *stage_named(const char *name, size_t length) {
     return stage;
 }
 
-static size_t rank_of(const struct stage_code *code) {
-    static const char *const slowest_first[] = {"scalar", "sse2", "neon",   "aes",
-                                                "armaes", "avx2", "shani",  "armsha2",
-                                                "shaavx", "vaes", "avx512", "gfni"};
+static size_t rank_of(const char *variant) {
+    static const char *const slowest_first[] = {
+#define CPU_VARIANT(name, ...) #name,
+#include "cuda/cpu_variants.def"
+#undef CPU_VARIANT
+    };
     size_t rank = sizeof slowest_first / sizeof slowest_first[0] - 1;
-    while (rank > 0 && strcmp(slowest_first[rank], code->variant) != 0)
+    while (rank > 0 && strcmp(slowest_first[rank], variant) != 0)
         rank--;
     return rank;
 }
 
-const struct stage_code *stage_best_code(const struct stage *stage, uint32_t features) {
+const struct stage_code *stage_best_code(const struct stage *stage, uint32_t features,
+                                         const char *limit) {
     const struct stage_code *best = NULL;
     const struct stage_code *code;
     for (size_t i = 0; (code = stage_code_at(i)); i++)
         if (strcmp(code->stage, stage->name) == 0 && (code->features & ~features) == 0 &&
-            (!best || rank_of(code) > rank_of(best)))
+            rank_of(code->variant) <= rank_of(limit) &&
+            (!best || rank_of(code->variant) > rank_of(best->variant)))
             best = code;
     return best;
 }
@@ -40,8 +44,8 @@ bool stage_has_form(const struct stage *stage, enum stage_form form) {
 }
 
 void *stage_make_tables(const struct stage *stage) {
-    void *tables = aligned_alloc(KIT_ALIGNMENT,
-                                 (stage->table_bytes / KIT_ALIGNMENT + 1) * (size_t)KIT_ALIGNMENT);
+    void *tables = aligned_alloc(RUNTIME_ALIGNMENT, (stage->table_bytes / RUNTIME_ALIGNMENT + 1) *
+                                                        (size_t)RUNTIME_ALIGNMENT);
     if (tables && stage->fill_tables)
         stage->fill_tables(tables);
     return tables;

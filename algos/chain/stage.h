@@ -1,5 +1,5 @@
 /* A stage is one primitive, compiled once, that hashes many messages at a time and in place. The
- * files in algos/stages become these structs through stage_module.h. */
+ * files in algos/chain/stages become these structs through stage_module.h. */
 #ifndef NADIR_CHAIN_STAGE_H
 #define NADIR_CHAIN_STAGE_H
 
@@ -83,13 +83,18 @@ struct stage {
 /* The linker collects these two lists from whichever stages are linked. */
 #define STAGE_LISTED(list) __attribute__((used, section(#list)))
 
-/* NULL past the last. */
-const struct stage *stage_at(size_t index);
-const struct stage_code *stage_code_at(size_t index);
+/* NULL past the last. libnadir-chain exports these two, outside its ABI, so that the stage checker
+ * tests the very code that mines, and the bundle holds one copy of the kernels. */
+#define STAGE_EXPORTED(name) \
+    __asm__("nadir_chain_private_" name) __attribute__((visibility("default")))
+const struct stage *stage_at(size_t index) STAGE_EXPORTED("stage_at");
+const struct stage_code *stage_code_at(size_t index) STAGE_EXPORTED("stage_code_at");
 
 const struct stage *stage_named(const char *name, size_t length);
-/* The widest code that needs no more than `features`, or NULL. */
-const struct stage_code *stage_best_code(const struct stage *stage, uint32_t features);
+/* The fastest code that needs no more than `features`, and comes no later in cuda/cpu_variants.def
+ * than the variant `limit`. NULL if there is none. */
+const struct stage_code *stage_best_code(const struct stage *stage, uint32_t features,
+                                         const char *limit);
 bool stage_has_form(const struct stage *stage, enum stage_form form);
 
 /* Returns NULL if out of memory. Free the result. */

@@ -6,17 +6,17 @@ template <stage_form FORM, bool MULTIPLY>
 __device__ __forceinline__ void stage_run(nadir_search_range range,
                                           const nadir_search_memory &memory,
                                           const stage_launch &launch, const stage_job &job) {
-#ifdef STAGE_CUDA_BLOCK_SETUP
-    STAGE_CUDA_BLOCK_SETUP(&job);
+#ifdef KIT_CUDA_BLOCK_SETUP
+    KIT_CUDA_BLOCK_SETUP(&job);
     __syncthreads();
 #endif
     const auto *list = FORM == STAGE_OF_MESSAGES ? (const uint32_t *)launch.list : nullptr;
     if (list)
         range.count = list[0];
-    const size_t thread = size_t(blockIdx.x) * STAGE_CUDA_BLOCK_THREADS + threadIdx.x;
-    char *scratch = (char *)launch.scratch + thread * (STAGE_CUDA_SCRATCH_BYTES);
+    const size_t thread = size_t(blockIdx.x) * KIT_CUDA_BLOCK_THREADS + threadIdx.x;
+    char *scratch = (char *)launch.scratch + thread * (KIT_CUDA_SCRATCH_BYTES);
 
-    nadir::search<STAGE_CUDA_BLOCK_THREADS>(range, memory, [&](uint64_t nonce) {
+    nadir::search<KIT_CUDA_BLOCK_THREADS>(range, memory, [&](uint64_t nonce) {
         const auto offset = uint32_t(nonce - range.first_nonce);
         const bool inside = offset < range.count;
         const uint32_t number = !inside ? 0 : list ? list[1 + offset] : offset;
@@ -45,13 +45,12 @@ __device__ __forceinline__ void stage_run(nadir_search_range range,
     });
 }
 
-#define STAGE_DEFINE_KERNEL(name, form, multiply)                                                \
-    extern "C" __global__ void __launch_bounds__(STAGE_CUDA_BLOCK_THREADS,                       \
-                                                 STAGE_CUDA_MIN_BLOCKS_PER_SM)                   \
-        KIT_PASTE(STAGE_NAME, name)(const nadir_search_range range,                              \
-                                    const nadir_search_memory memory, const stage_launch launch, \
-                                    const stage_job job) {                                       \
-        stage_run<form, multiply>(range, memory, launch, job);                                   \
+#define STAGE_DEFINE_KERNEL(name, form, multiply)                                                 \
+    extern "C" __global__ void __launch_bounds__(KIT_CUDA_BLOCK_THREADS, STAGE_MIN_BLOCKS_PER_SM) \
+        KIT_PASTE(STAGE_NAME, name)(const nadir_search_range range,                               \
+                                    const nadir_search_memory memory, const stage_launch launch,  \
+                                    const stage_job job) {                                        \
+        stage_run<form, multiply>(range, memory, launch, job);                                    \
     }
 #if STAGE_CAN_MULTIPLY
 #define STAGE_DEFINE_KERNELS(name, form) \

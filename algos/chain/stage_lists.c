@@ -1,6 +1,6 @@
-#include "algos/chain/stage_lists.h"
+#include "algos/chain/stage.h"
 
-#include "algos/kit/engine.h"
+#include "algos/runtime/variants.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names for a section's ends */
 extern KIT_HIDDEN const struct stage *const __start_stages[], *const __stop_stages[];
@@ -15,5 +15,3 @@ const struct stage *stage_at(size_t index) {
 const struct stage_code *stage_code_at(size_t index) {
     return __start_stage_codes + index < __stop_stage_codes ? __start_stage_codes[index] : NULL;
 }
-
-const struct stage_lists nadir_chain_private_lists = {stage_at, stage_code_at};

@@ -1,24 +1,20 @@
-/* Turns algos/stages/NAME.c into the stage NAME. The file is compiled once for each of its CPU
- * variants, once by nvcc, and once with KIT_DESCRIBE. It includes this header last, after
+/* Turns algos/chain/stages/NAME.c into the stage NAME. The file is compiled once for each of its
+ * CPU variants, once by nvcc, and once with KIT_DESCRIBE. It includes this header last, after
  *
- *   LANE_FN void hash_tile(struct tile *tile);  replaces STAGE_TILE messages with their digests
+ *   LANE_FN void hash_tile(struct tile *tile);  replaces KIT_TILE messages with their digests
  *   STAGE_NAME           the file's name, unquoted
  *   STAGE_REFERENCE      a plain void f(const uint8_t *message, size_t length, uint8_t *digest)
  *   STAGE_DIGEST_BYTES
  *
- * and any of the settings below. On CUDA the threads of a warp call hash_tile together.
+ * and any settings: those below, and those of algos/runtime/settings.h. On CUDA the threads of a
+ * warp call hash_tile together. A CPU that has none of the stage's KIT_VARIANTS runs the reference.
  *
- *   STAGE_VARIANTS       make reads this line; the default is "sse2 avx2 avx512 neon". Others are
- *                        scalar, shani, shaavx, armsha2, and with KIT_AES set: aes, vaes (AVX2),
- *                        gfni (AVX-512 with VAES and VBMI) and armaes. A CPU with none of them
- *                        runs the reference
  *   STAGE_PREPARE        void f(struct stage_job *), which fills the midstate from the header
  *   STAGE_FILL_TABLES    void f(void *), which fills STAGE_TABLE_BYTES for job->tables
- *   STAGE_CUDA_BLOCK_SETUP   f(job), which every thread runs first, to fill shared memory
  *
- * The reference and the first two functions are needed only with KIT_DESCRIBE. */
+ * The reference and these two functions are needed only with KIT_DESCRIBE. */
 #include "algos/chain/tile.h"
-#include "algos/kit/variants.h"
+#include "algos/runtime/settings.h"
 
 #ifndef STAGE_MESSAGE_BYTES /* 0: it takes only headers */
 #define STAGE_MESSAGE_BYTES 64
@@ -35,26 +31,8 @@
 #ifndef STAGE_REREADS_HEADER /* 1: outside branches, it reads job->header and first_nonce too */
 #define STAGE_REREADS_HEADER 0
 #endif
-#ifndef STAGE_TILE /* on the CPU; at most STAGE_MAX_TILE */
-#define STAGE_TILE LANES32
-#endif
-#ifndef STAGE_SCRATCH_BYTES /* for each CPU thread */
-#define STAGE_SCRATCH_BYTES 0
-#endif
-#ifndef STAGE_CUDA_SCRATCH_BYTES /* for each CUDA thread; neighbours' scratches are adjacent */
-#define STAGE_CUDA_SCRATCH_BYTES 0
-#endif
-#ifndef STAGE_CUDA_BLOCK_THREADS
-#define STAGE_CUDA_BLOCK_THREADS 256
-#endif
-#ifndef STAGE_CUDA_MIN_BLOCKS_PER_SM /* limits the registers */
-#define STAGE_CUDA_MIN_BLOCKS_PER_SM 1
-#endif
-#ifndef STAGE_CUDA_MAX_BLOCKS_PER_SM /* 0: as many as fit */
-#define STAGE_CUDA_MAX_BLOCKS_PER_SM 0
-#endif
-#ifndef STAGE_CUDA_SHARED_BYTES /* dynamic; every card has 47 KiB */
-#define STAGE_CUDA_SHARED_BYTES 0
+#ifndef STAGE_MIN_BLOCKS_PER_SM /* on CUDA; it limits the registers */
+#define STAGE_MIN_BLOCKS_PER_SM 1
 #endif
 
 LANE_FN struct tile stage_new_tile(enum stage_form form, const struct stage_job *job,
@@ -75,9 +53,7 @@ LANE_FN struct tile stage_new_tile(enum stage_form form, const struct stage_job 
 
 #elif defined(KIT_DESCRIBE)
 
-#include "algos/kit/engine.h"
-
-#define STAGE_IMAGE KIT_PASTE(stage_image_, STAGE_NAME)
+#define STAGE_IMAGE KIT_PASTE(STAGE_NAME, _image)
 extern KIT_HIDDEN const unsigned long long STAGE_IMAGE[];
 
 static const struct stage stage_description = {
@@ -99,16 +75,16 @@ static const struct stage stage_description = {
 #ifdef NADIR_HAVE_CUDA
     .cuda_image = STAGE_IMAGE,
 #endif
-    .cuda_block_threads = STAGE_CUDA_BLOCK_THREADS,
-    .cuda_max_blocks_per_sm = STAGE_CUDA_MAX_BLOCKS_PER_SM,
-    .cuda_shared_bytes = (unsigned)(STAGE_CUDA_SHARED_BYTES),
-    .cuda_scratch_bytes = (size_t)(STAGE_CUDA_SCRATCH_BYTES),
+    .cuda_block_threads = KIT_CUDA_BLOCK_THREADS,
+    .cuda_max_blocks_per_sm = KIT_CUDA_MAX_BLOCKS_PER_SM,
+    .cuda_shared_bytes = (unsigned)(KIT_CUDA_SHARED_BYTES),
+    .cuda_scratch_bytes = (size_t)(KIT_CUDA_SCRATCH_BYTES),
 };
 static const struct stage *const stage_entry STAGE_LISTED(stages) = &stage_description;
 
 #else
 
-_Static_assert(STAGE_TILE <= STAGE_MAX_TILE, "a tile would pass the spare slots");
+_Static_assert(KIT_TILE <= STAGE_MAX_TILE, "a tile would pass the spare slots");
 
 LANE_FN void stage_run(enum stage_form form, const struct stage_call *call) {
     /* A copy that no store to a slot can change, so that work on the header leaves the loop. */
@@ -119,7 +95,7 @@ LANE_FN void stage_run(enum stage_form form, const struct stage_call *call) {
         stage_new_tile(form, form == STAGE_OF_HEADERS ? &job : call->job, call->scratch);
     const struct stage_call fixed = *call;
     LANES_ROLLED
-    for (uint32_t done = 0; done < fixed.count; done += STAGE_TILE) {
+    for (uint32_t done = 0; done < fixed.count; done += KIT_TILE) {
         tile.slots = fixed.slots + done;
         tile.first_nonce = fixed.first_nonce + done;
         hash_tile(&tile);
@@ -144,7 +120,7 @@ static const struct stage_code stage_variant = {
     .stage = KIT_QUOTE(STAGE_NAME),
     .variant = KIT_QUOTE(KIT_VARIANT),
     .features = KIT_FEATURES,
-    .scratch_bytes = (size_t)(STAGE_SCRATCH_BYTES),
+    .scratch_bytes = (size_t)(KIT_SCRATCH_BYTES),
 #if STAGE_HEADER_BYTES
     .forms[STAGE_OF_HEADERS] = STAGE_FORM(of_headers),
 #endif

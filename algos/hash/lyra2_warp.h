@@ -2,7 +2,7 @@
  * t + 4, ... of the state and of every block, so a warp needs only eight matrices at a time.
  *
  * Define LYRA2_SIZE, and LYRA2_REGISTER_COLUMNS for how many columns stay in registers. The others
- * are in dynamic shared memory, for blocks of STAGE_CUDA_BLOCK_THREADS. */
+ * are in dynamic shared memory, for blocks of KIT_CUDA_BLOCK_THREADS. */
 #ifndef NADIR_HASH_LYRA2_WARP_H
 #define NADIR_HASH_LYRA2_WARP_H
 
@@ -40,7 +40,7 @@ template <class Word> LANE_FN Word lyra2_from_member(Word word, unsigned member)
 LANE_FN uint64_t &lyra2_shared_word(int row, int column, int i) {
     constexpr int COLUMNS = LYRA2_SIZE - LYRA2_REGISTER_COLUMNS;
     const int block = row * COLUMNS + column - LYRA2_REGISTER_COLUMNS;
-    return lyra2_shared[(block * LYRA2_BLOCK_SHARE + i) * STAGE_CUDA_BLOCK_THREADS + threadIdx.x];
+    return lyra2_shared[(block * LYRA2_BLOCK_SHARE + i) * KIT_CUDA_BLOCK_THREADS + threadIdx.x];
 }
 
 LANE_FN lyra2_block lyra2_read(const lyra2_matrix &matrix, int row, int column) {

@@ -1,5 +1,5 @@
-/* The memory of algos/neoscrypt.c on a CPU. Lanes read at places of their own, so each has its own
- * run of bytes, and words are transposed on their way. */
+/* The memory of algos/modules/neoscrypt.c on a CPU. Lanes read at places of their own, so each has
+ * its own run of bytes, and words are transposed on their way. */
 #ifndef NADIR_HASH_NEOSCRYPT_CPU_H
 #define NADIR_HASH_NEOSCRYPT_CPU_H
 

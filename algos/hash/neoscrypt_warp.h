@@ -1,5 +1,6 @@
-/* The memory of algos/neoscrypt.c on CUDA, for blocks of KIT_CUDA_BLOCK_THREADS. Salts are in
- * shared memory, a bank for each lane. Passwords differ only in the nonce, so a block has one. */
+/* The memory of algos/modules/neoscrypt.c on CUDA, for blocks of KIT_CUDA_BLOCK_THREADS. Salts are
+ * in shared memory, a bank for each lane. Passwords differ only in the nonce, so a block has one.
+ */
 #ifndef NADIR_HASH_NEOSCRYPT_WARP_H
 #define NADIR_HASH_NEOSCRYPT_WARP_H
 

@@ -1,4 +1,4 @@
-/* The form of algos/stages/whirlpool_stage.h for SIMD: a vector holds the same byte of many
+/* The form of algos/chain/stages/whirlpool_stage.h for SIMD: a vector holds the same byte of many
  * messages, so shifting columns costs nothing, and without VBMI the S-box is five shuffles by its
  * mini-boxes. */
 #ifndef NADIR_HASH_WHIRLPOOL_SLICED_H

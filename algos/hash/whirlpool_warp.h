@@ -1,5 +1,5 @@
-/* The form of algos/stages/whirlpool_stage.h for CUDA: sixteen copies of one table, whose entries
- * are rotated into place. */
+/* The form of algos/chain/stages/whirlpool_stage.h for CUDA: sixteen copies of one table, whose
+ * entries are rotated into place. */
 #ifndef NADIR_HASH_WHIRLPOOL_WARP_H
 #define NADIR_HASH_WHIRLPOOL_WARP_H
 

@@ -6,55 +6,32 @@
  *   LANE_FN void score_tile(const struct job *job, void *scratch, uint64_t first_nonce,
  *                           uint32_t scores[KIT_TILE]);
  *
- * and after any of the settings below. On CUDA a tile is one nonce, and the threads of a warp call
- * score_tile together. No include guard: a file includes this once.
+ * and after any settings: those below, and those of algos/runtime/settings.h. On CUDA a tile is one
+ * nonce, and the threads of a warp call score_tile together. No include guard: a file includes this
+ * once.
  */
-#include "algos/kit/engine.h"
-#include "algos/kit/variants.h"
-#include "cuda/lanes.h"
+#include "algos/kit/recipe.h"
+#include "algos/runtime/settings.h"
 
 #ifndef KIT_SCORE_BITS /* with 64, `scores` is an array of uint64_t */
 #define KIT_SCORE_BITS 32
 #endif
-#ifndef KIT_TILE /* nonces for each call on the CPU */
-#define KIT_TILE LANES32
-#endif
-#ifndef KIT_SCRATCH_BYTES /* for each CPU thread */
-#define KIT_SCRATCH_BYTES 0
-#endif
-#ifndef KIT_CUDA_SCRATCH_BYTES /* for each CUDA thread; neighbours' scratches are adjacent */
-#define KIT_CUDA_SCRATCH_BYTES 0
-#endif
-#ifndef KIT_CUDA_BLOCK_THREADS
-#define KIT_CUDA_BLOCK_THREADS 256
-#endif
-#ifndef KIT_CUDA_MAX_BLOCKS_PER_SM /* 0: as many as fit */
-#define KIT_CUDA_MAX_BLOCKS_PER_SM 0
-#endif
-#ifndef KIT_CUDA_SHARED_BYTES /* dynamic shared memory for each block */
-#define KIT_CUDA_SHARED_BYTES 0
-#endif
 #ifndef KIT_SCRATCH_COUNT /* of a configured job: each scratch is this many times as large */
 #define KIT_SCRATCH_COUNT(job) 1
 #endif
-/* KIT_CUDA_BLOCK_SETUP: a function of the job that every thread runs first, to fill shared memory.
- *
- * KIT_CONFIGURE: a function of the job and the algorithm's `parameter`, run once, before `prepare`.
- *
- * KIT_VARIANTS: the CPU variants besides scalar. Make reads this line, from the module's own file;
- * the default is "sse2 avx2 avx512 neon". Others are shani, shaavx and armsha2, with KIT_SHA set;
- * vnni, with LANES_VNNI; and aes, vaes, gfni and armaes, with KIT_AES. */
+/* KIT_CONFIGURE: a function of the job and the algorithm's `parameter`, run once, before `prepare`.
+ */
 
 /* Further CUDA engines, where only timing on the card can tell which is faster:
  *
- *   #define KIT_CUDA_RIVALS(X) KIT_RIVAL(X, small, score_tile, 128) KIT_RIVAL(X, ...)
+ *   #define KIT_CUDA_CANDIDATES(X) KIT_CANDIDATE(X, small, score_tile, 128) KIT_CANDIDATE(X, ...)
  *
- * gives "cuda" and "cuda-small". `score` is like score_tile, and only nvcc needs to see it. A rival
- * that differs in more settings is a call of X itself. */
-#ifndef KIT_CUDA_RIVALS
-#define KIT_CUDA_RIVALS(X)
+ * gives "cuda" and "cuda-small". `score` is like score_tile, and only nvcc needs to see it. A
+ * candidate that differs in more settings is a call of X itself. */
+#ifndef KIT_CUDA_CANDIDATES
+#define KIT_CUDA_CANDIDATES(X)
 #endif
-#define KIT_RIVAL(X, name, score, block_threads)                                     \
+#define KIT_CANDIDATE(X, name, score, block_threads)                                 \
     X(name, score, block_threads, KIT_CUDA_MAX_BLOCKS_PER_SM, KIT_CUDA_SHARED_BYTES, \
       KIT_CUDA_SCRATCH_BYTES)
 
@@ -88,11 +65,11 @@ kit_search(const nadir_search_range &range, const nadir_search_memory &memory, c
         kit_search<block_threads>(range, memory, scratch, scratch_bytes, job,                 \
                                   [](auto... arguments) { score(arguments...); });            \
     }
-#define KIT_DEFINE_RIVAL(name, score, block_threads, max_blocks, shared_bytes, scratch_bytes) \
+#define KIT_DEFINE_CANDIDATE(name, score, block_threads, max_blocks, shared_bytes, scratch_bytes) \
     KIT_DEFINE_KERNEL(nadir_search_##name, score, block_threads, scratch_bytes)
 
 KIT_DEFINE_KERNEL(nadir_search, score_tile, KIT_CUDA_BLOCK_THREADS, KIT_CUDA_SCRATCH_BYTES)
-KIT_CUDA_RIVALS(KIT_DEFINE_RIVAL)
+KIT_CUDA_CANDIDATES(KIT_DEFINE_CANDIDATE)
 
 #else
 
@@ -114,9 +91,8 @@ extern KIT_HIDDEN const unsigned long long kit_cuda_image[];
 
 #define KIT_CUDA_ENGINE(engine_name, kernel_name, threads, max_blocks, shared, scratch) \
     &(const struct nadir_engine){                                                       \
-        .size = sizeof(struct nadir_engine),                                            \
+        RUNTIME_CUDA_ENGINE,                                                            \
         .name = (engine_name),                                                          \
-        .backend = NADIR_BACKEND_CUDA,                                                  \
         .recipe =                                                                       \
             &(const struct kit_recipe){                                                 \
                 .job_bytes = sizeof(struct job),                                        \
@@ -130,27 +106,28 @@ extern KIT_HIDDEN const unsigned long long kit_cuda_image[];
                 .kernel = (kernel_name),                                                \
             },                                                                          \
         .open = kit_cuda_open,                                                          \
-        .start = kit_cuda_start,                                                        \
-        .finish = kit_cuda_finish,                                                      \
-        .close = kit_cuda_close,                                                        \
     },
-#define KIT_LIST_RIVAL(name, score, ...) \
+#define KIT_LIST_CANDIDATE(name, score, ...) \
     KIT_CUDA_ENGINE("cuda-" #name, "nadir_search_" #name, __VA_ARGS__)
 #define KIT_CUDA_ENGINES                                                                        \
     KIT_CUDA_ENGINE("cuda", "nadir_search", KIT_CUDA_BLOCK_THREADS, KIT_CUDA_MAX_BLOCKS_PER_SM, \
                     KIT_CUDA_SHARED_BYTES, KIT_CUDA_SCRATCH_BYTES)                              \
-    KIT_CUDA_RIVALS(KIT_LIST_RIVAL)
+    KIT_CUDA_CANDIDATES(KIT_LIST_CANDIDATE)
 #else
 #define KIT_CUDA_ENGINES
 #endif
 
 /* Weak, so that a variant which was not built is a NULL entry. */
-#define KIT_DECLARE_ENGINE(name) \
+#define CPU_VARIANT(name, ...) \
     extern KIT_HIDDEN __attribute__((weak)) const struct nadir_engine kit_engine_##name;
-#define KIT_LIST_ENGINE(name) &kit_engine_##name,
-KIT_EACH_CPU_ENGINE(KIT_DECLARE_ENGINE)
-static const struct nadir_engine *const kit_engines[] = {KIT_EACH_CPU_ENGINE(KIT_LIST_ENGINE)
-                                                             KIT_CUDA_ENGINES};
+#include "cuda/cpu_variants.def"
+#undef CPU_VARIANT
+
+static const struct nadir_engine *const kit_engines[] = {
+#define CPU_VARIANT(name, ...) &kit_engine_##name,
+#include "cuda/cpu_variants.def"
+#undef CPU_VARIANT
+    KIT_CUDA_ENGINES};
 
 /* Begins the initialiser of a struct nadir_algo. */
 #define KIT_ALGO                                                                       \
@@ -173,15 +150,8 @@ static const struct kit_recipe kit_cpu_recipe = {
 };
 
 KIT_HIDDEN const struct nadir_engine KIT_PASTE(kit_engine_, KIT_VARIANT) = {
-    .size = sizeof(struct nadir_engine),
-    .name = KIT_QUOTE(KIT_VARIANT),
-    .backend = NADIR_BACKEND_CPU,
-    .cpu_features = KIT_FEATURES,
-    .recipe = &kit_cpu_recipe,
-    .open = kit_cpu_open,
-    .start = kit_cpu_start,
-    .finish = kit_cpu_finish,
-    .close = kit_cpu_close,
+    RUNTIME_CPU_ENGINE,        .name = KIT_QUOTE(KIT_VARIANT), .cpu_features = KIT_FEATURES,
+    .recipe = &kit_cpu_recipe, .open = kit_cpu_open,
 };
 
 #endif

@@ -1,15 +1,5 @@
 #include "src/module/features.h"
 
-#include "cuda/cpu_features.h"
+#include "algos/runtime/cpu_features.h"
 
-bool cpu_has(uint32_t features) {
-    const struct nadir_cpu_features cpu = nadir_detect_cpu_features();
-    const uint32_t present = (cpu.sse2 ? NADIR_CPU_SSE2 : 0) | (cpu.avx2 ? NADIR_CPU_AVX2 : 0) |
-                             (cpu.avx512 ? NADIR_CPU_AVX512 : 0) | (cpu.vnni ? NADIR_CPU_VNNI : 0) |
-                             (cpu.sha_ni ? NADIR_CPU_SHA_NI : 0) | (cpu.neon ? NADIR_CPU_NEON : 0) |
-                             (cpu.aes_ni ? NADIR_CPU_AES_NI : 0) | (cpu.vaes ? NADIR_CPU_VAES : 0) |
-                             (cpu.gfni ? NADIR_CPU_GFNI : 0) |
-                             (cpu.arm_aes ? NADIR_CPU_ARM_AES : 0) |
-                             (cpu.arm_sha2 ? NADIR_CPU_ARM_SHA2 : 0);
-    return (features & ~present) == 0;
-}
+bool cpu_has(uint32_t features) { return (features & ~runtime_cpu_features()) == 0; }

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "algos/kit/engine.h"
-#include "algos/kit/variants.h"
 #include "src/base/memory.h"
 #include "src/module/features.h"
 
@@ -78,13 +76,17 @@ static bool run_on_cpu(void *backend, const uint32_t *words, uint32_t count,
 }
 
 /* Weak, so that a variant which was not built is a NULL entry. */
-#define DECLARE_VARIANT(name) \
+#define CPU_VARIANT(name, ...) \
     extern __attribute__((weak)) const struct core_variant core_variant_##name;
-#define LIST_VARIANT(name) &core_variant_##name,
-KIT_EACH_CPU_ENGINE(DECLARE_VARIANT)
+#include "cuda/cpu_variants.def"
+#undef CPU_VARIANT
 
 void check_core_on_cpu(struct tally *tally, const char *only_variant) {
-    static const struct core_variant *const variants[] = {KIT_EACH_CPU_ENGINE(LIST_VARIANT)};
+    static const struct core_variant *const variants[] = {
+#define CPU_VARIANT(name, ...) &core_variant_##name,
+#include "cuda/cpu_variants.def"
+#undef CPU_VARIANT
+    };
     uint32_t *words = allocated(calloc(INPUT_WORDS, sizeof *words));
     for (size_t i = 0; i < COUNT_OF(variants); i++) {
         const struct core_variant *variant = variants[i];

@@ -1,5 +1,5 @@
 /* The core's cases on the CPU, compiled once for each variant. */
-#include "algos/kit/variants.h"
+#include "algos/runtime/variants.h"
 #include "cuda/reduce_lanes.h"
 #include "src/selftest/core.h"
 

@@ -1,12 +1,12 @@
 check_DATA += $(DAG_ALGOS:%=tests/modules/small/%.so)
 if CUDA
-check_DATA += tests/modules/faulty_dag.so algos/dag/ethash_kernel.ptx
+check_DATA += tests/modules/faulty_dag.so algos/table/dag/ethash_kernel.ptx
 endif
 
 if MINER
 check_PROGRAMS += tests/bin/dag-inspect
 tests_bin_dag_inspect_SOURCES = tests/dag/inspect.c
-tests_bin_dag_inspect_LDADD = libdag.a $(HOST_LDADD)
+tests_bin_dag_inspect_LDADD = libtable.a $(HOST_LDADD)
 
 # The tests that need the light caches of today's epochs.
 check-dag-slow: all tests/bin/dag-inspect
@@ -14,6 +14,5 @@ check-dag-slow: all tests/bin/dag-inspect
 PHONY_TARGETS += check-dag-slow
 endif
 
-CLEANFILES += tests/dag/*.o tests/dag/*.d
 EXTRA_DIST += bench/progpow-cost tests/dag/check-rows tests/dag/faulty.c tests/dag/small.c \
 	$(srcdir)/tests/dag/*.py

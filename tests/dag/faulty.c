@@ -5,11 +5,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "algos/dag/kernels.h"
+#include "algos/table/cuda_table.h"
+#include "algos/table/dag/kernels.h"
 
 enum { SLOW_BUILD_SECONDS = 2, UNSAMPLED_ITEMS = 8 };
 
-static struct dag_cuda *card;
+static struct cuda_table *card;
 static __typeof__(cuLaunchKernel) *real_launch;
 static __typeof__(cuFuncSetAttribute) *real_set_attribute;
 static unsigned builds;
@@ -21,8 +22,8 @@ static bool fault_is(const char *name) {
 }
 
 static void wipe_items(size_t first, size_t count) {
-    const struct nadir_gpu *gpu = &card->search.queue.gpu;
-    gpu->cuMemsetD8Async(card->dataset.items + first * DAG_ITEM_BYTES, 0, count * DAG_ITEM_BYTES,
+    const struct nadir_gpu *gpu = &card->engine.queue.gpu;
+    gpu->cuMemsetD8Async(card->items + first * DAG_ITEM_BYTES, 0, count * DAG_ITEM_BYTES,
                          gpu->stream);
 }
 
@@ -53,7 +54,7 @@ static void rig_autotune(unsigned block_threads, unsigned shared_bytes,
         range->first_nonce++;
     else if (block_threads == CROWDED_THREADS && is_timed)
         range->count = 1;
-    else if (block_threads == COMPACT_THREADS && range->count > DATASET_FEW_NONCES)
+    else if (block_threads == COMPACT_THREADS && range->count > TABLE_FEW_NONCES)
         range->count /= 2;
 }
 
@@ -61,39 +62,39 @@ static CUresult launch(CUfunction function, unsigned grid_x, unsigned grid_y, un
                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                        CUstream stream, void **arguments, void **extra) {
     struct nadir_search_range range;
-    if (fault_is("shapes") && function != card->dataset.build) {
+    if (fault_is("shapes") && function != card->build) {
         range = *(const struct nadir_search_range *)arguments[0];
         rig_autotune(block_x, shared_bytes, &range);
         arguments[0] = &range;
     }
     struct dag_search_job stray;
-    if (fault_is("usual shape") && function != card->dataset.build &&
-        card->search.shape == dag_shapes(card->search.table)) {
+    if (fault_is("default shape") && function != card->build &&
+        card->programs.current.shape == progpow_kind.shapes) {
         stray = *(const struct dag_search_job *)arguments[3];
         stray.dataset = 0;
         arguments[3] = &stray;
     }
     const CUresult status = real_launch(function, grid_x, grid_y, grid_z, block_x, block_y, block_z,
                                         shared_bytes, stream, arguments, extra);
-    const struct dag_build_job *job = function == card->dataset.build ? arguments[0] : NULL;
-    if (job && !job->list && job->first + job->count == card->cache->dataset_items)
-        misbehave(card->cache->dataset_items);
+    const struct dag_build_job *job = function == card->build ? arguments[0] : NULL;
+    if (job && !job->list && job->first + job->count == card->cache->size.items)
+        misbehave(card->cache->size.items);
     return status;
 }
 
 static bool use_shape(struct nadir_session *session, uint32_t index, bool alone) {
     is_timed = alone;
-    return dag_cuda_use_candidate(session, index, alone);
+    return table_cuda_use_candidate(session, index, alone);
 }
 
 static bool open_card(struct nadir_session *session) {
-    if (!dag_cuda_open(session))
+    if (!table_cuda_open(session))
         return false;
     card = session->state;
-    real_launch = card->search.queue.gpu.cuLaunchKernel;
-    card->search.queue.gpu.cuLaunchKernel = launch;
-    real_set_attribute = card->search.queue.gpu.cuFuncSetAttribute;
-    card->search.queue.gpu.cuFuncSetAttribute = set_attribute;
+    real_launch = card->engine.queue.gpu.cuLaunchKernel;
+    card->engine.queue.gpu.cuLaunchKernel = launch;
+    real_set_attribute = card->engine.queue.gpu.cuFuncSetAttribute;
+    card->engine.queue.gpu.cuFuncSetAttribute = set_attribute;
     return true;
 }
 
@@ -105,7 +106,7 @@ static void one_seed_for_all(uint64_t height, uint8_t seed[NADIR_HASH_BYTES]) {
 __attribute__((constructor(102))) static void plant_faults(void) {
     static struct nadir_engine engine;
     static const struct nadir_engine *const only_engine[] = {&engine};
-    engine = cuda_engine;
+    engine = *engines[NADIR_BACKEND_CUDA];
     engine.open = open_card;
     engine.use_candidate = use_shape;
     nadir_module.engines = only_engine;

@@ -10,39 +10,41 @@
 #include <openssl/sha.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "algos/dag/cache.h"
-#include "algos/dag/program_ptx.h"
+#include "algos/table/cache_store.h"
 #include "cuda/nadir_search.h"
 #include "src/base/hex.h"
 #include "src/module/algo.h"
 
 static void print_hex(const void *data, size_t length, char end) {
-    char hex[HEX_SIZE(DAG_ITEM_BYTES)];
+    char hex[HEX_SIZE(TABLE_MAX_ITEM_BYTES)];
     printf("%s%c", hex_encode(data, length, hex), end);
 }
 
-static void print_item(const struct dag_cache *cache, uint32_t number, char end) {
-    struct dag_item item;
-    dag_compute_items(cache, number, 1, &item);
-    print_hex(&item, sizeof item, end);
+static void print_item(const struct table_cache *cache, uint32_t number, char end) {
+    uint8_t item[TABLE_MAX_ITEM_BYTES];
+    cache->table->kind->compute_item(cache, number, item);
+    print_hex(item, cache->size.item_bytes, end);
 }
 
 static bool print_epoch(const struct algo *algo, uint64_t height) {
-    struct dag_cache *cache = dag_cache_new(dag_epoch_at(algo->engines[0].recipe, height));
+    const struct table *table = algo->engines[0].recipe;
+    const struct table_cache *cache =
+        table_cache_acquire(table, table->kind->key_at(table, height));
     if (!cache)
         return false;
-    const size_t cache_bytes = (size_t)cache->item_count.value * DAG_ITEM_BYTES;
+    const struct table_size size = cache->size;
     uint8_t seed[NADIR_HASH_BYTES];
     uint8_t digest[SHA256_DIGEST_LENGTH];
     algo->module.seed_of_height(height, seed);
-    printf("%u\t", cache->epoch.number);
+    printf("%u\t", algo->module.epoch_of_height(height));
     print_hex(seed, sizeof seed, '\t');
-    printf("%zu\t%zu\t", cache_bytes, (size_t)cache->dataset_items * DAG_ITEM_BYTES);
-    print_hex(SHA256((const uint8_t *)cache->items, cache_bytes, digest), sizeof digest, '\t');
+    printf("%zu\t%zu\t", size.cache_bytes, (size_t)size.items * size.item_bytes);
+    print_hex(SHA256(cache->bytes, size.cache_bytes, digest), sizeof digest, '\t');
     print_item(cache, 0, '\t');
-    print_item(cache, cache->dataset_items - 1, '\n');
-    dag_cache_free(cache);
+    print_item(cache, size.items - 1, '\n');
+    table_cache_release(cache);
     return true;
 }
 
@@ -60,13 +62,14 @@ static bool print_height(const struct algo *algo, const char *seed_hex) {
 
 #ifdef NADIR_HAVE_CUDA
 static bool print_ptx(const struct algo *algo, uint64_t height, const char *shape_name) {
-    const struct dag_table *table = algo->engines[0].recipe;
-    const struct dag_shape *shape = dag_shapes(table);
-    while (shape->name && strcmp(shape->name, shape_name) != 0)
+    const struct table *table = algo->engines[0].recipe;
+    const struct table_kind *kind = table->kind;
+    const struct table_shape *shape = kind->shapes;
+    while (shape_name && shape->name && strcmp(shape->name, shape_name) != 0)
         shape++;
-    if (!table->progpow || !shape->name)
+    if (!kind->generate || !shape->name)
         return false;
-    char *ptx = progpow_kernel_ptx(table->progpow, progpow_period(table->progpow, height), shape);
+    char *ptx = kind->generate(table, kind->period_at(table, height), shape);
     const bool printed = ptx && fputs(ptx, stdout) >= 0;
     free(ptx);
     return printed;
@@ -125,7 +128,7 @@ static bool run(const struct algo *algo, const char *command, int argc, char **a
         return is_height && print_epoch(algo, number);
 #ifdef NADIR_HAVE_CUDA
     if (strcmp(command, "ptx") == 0)
-        return argc <= 2 && print_ptx(algo, number, argc == 2 ? argv[1] : "usual");
+        return argc <= 2 && print_ptx(algo, number, argv[1]);
 #endif
     for (size_t i = 0; i < algo->engine_count; i++)
         if (strcmp(command, algo->engines[i].backend == NADIR_BACKEND_CPU ? "cpu" : "cuda") == 0)

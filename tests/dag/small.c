@@ -2,16 +2,16 @@
  * keep their heights and seeds, so only the hashes differ from the chain's. */
 #include <stdio.h>
 
-#include "algos/dag/table.h"
+#define nadir_module full_size_module
+#include "algos/table/dag/parameters.h"
 
 #ifndef FULL_SIZE_SOURCE
-#define FULL_SIZE_SOURCE "algos/kawpow.c"
+#define FULL_SIZE_SOURCE "algos/modules/kawpow.c"
 #endif
 
 static struct dag_table small_table;
 
-#define DAG_TABLE small_table
-#define nadir_module full_size_module
+#define MODULE_TABLE small_table
 #include FULL_SIZE_SOURCE /* NOLINT(bugprone-suspicious-include) */
 #undef nadir_module
 
@@ -37,8 +37,8 @@ static const struct nadir_known_answer *answer_by_light_evaluation(void) {
 
 __attribute__((constructor(101))) static void shrink(void) {
     small_table = table;
-    small_table.cache = (struct dag_size){.base = 1 << 14, .growth = 1 << 7};
-    small_table.dataset = (struct dag_size){.base = 1 << 18, .growth = 1 << 11};
+    small_table.cache = (struct dag_growth){.base = 1 << 14, .growth = 1 << 7};
+    small_table.dataset = (struct dag_growth){.base = 1 << 18, .growth = 1 << 11};
     small_table.parents = table.parents / 8;
     nadir_module = full_size_module;
     nadir_module.known_answer = answer_by_light_evaluation();

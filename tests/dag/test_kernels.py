@@ -16,8 +16,8 @@ WRONG = "does not validate"
 BUILT = "built the dataset"
 ONE_SM = {"GPUSIM_SMS": 1}
 SHAPES = {
-    "kawpow": ["usual", "compact", "copied", "crowded", "crowded_copied"],
-    "ethash": ["usual", "deep"],
+    "kawpow": ["default", "compact", "copied", "crowded", "crowded_copied"],
+    "ethash": ["default", "deep"],
 }
 
 # Over a period's end, an epoch's end, a change of rules, and back to a lower epoch.
@@ -154,15 +154,15 @@ class SimulatedCudaDatasets(unittest.TestCase):
         self.assertIn("kernel copied is left out: this card has too little shared", miner.log)
         self.assertNotIn("Cuda error", miner.log)
         self.assertIn("kernel crowded_copied is left out: kawpow fails its known", miner.log)
-        self.assertIn("kernel compact is left out: its results are not those of usual", miner.log)
+        self.assertIn("kernel compact is left out: its results are not those of default", miner.log)
         self.assertEqual(miner.log.count("the fastest"), 1)
         self.assertNotIn(WRONG, miner.log)
 
     def test_a_card_on_which_the_usual_shape_always_faults_mines_with_another(self):
         words = ("-a", FAULTY, "--benchmark", "--backend", "cuda", "--height", 2, "-D")
-        with Miner(*words, env=self.tuned(DAG_FAULT="usual shape")) as miner:
+        with Miner(*words, env=self.tuned(DAG_FAULT="default shape")) as miner:
             miner.wait_for("at height 4")
-        self.assertRegex(miner.log, r"Cuda error .*\(700\).* restarts without kernel usual")
+        self.assertRegex(miner.log, r"Cuda error .*\(700\).* restarts without kernel default")
         self.assertRegex(miner.log, rf", kernel ({'|'.join(SHAPES['kawpow'][1:])})\n")
 
     def test_the_selftest_checks_each_shape_that_fits(self):
@@ -192,6 +192,6 @@ class SimulatedCudaDatasets(unittest.TestCase):
             self.assertTrue(1 <= read / (hashes * bytes_a_hash) <= 1.02, stats)
             # A warp's reads of 16 bytes each need 16 sectors of 32.
             self.assertLessEqual(sectors, 16 * 1.02)
-            ptx = (BUILD / "algos" / "dag" / f"{kernel}_kernel.ptx").read_text()
+            ptx = (BUILD / "algos/table/dag" / f"{kernel}_kernel.ptx").read_text()
             reads = re.findall(r"begin inline asm\s+(ld\.global\S*)", ptx)
             self.assertEqual(set(reads), {"ld.global.v4.u32"})

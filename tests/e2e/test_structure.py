@@ -51,7 +51,6 @@ class Structure(unittest.TestCase):
             ({"src/a/one.c": "int fork(void);\nint split(void) { return fork(); }"}, "calls fork"),
             ({"src/a/one.h": "#include <sys/prctl.h>"}, "includes <sys/prctl.h>"),
             ({"src/a/one.c": 'const char *self = "/proc/self/exe";'}, 'one.c has "/proc/'),
-            ({"algos/kit/a.h": ""}, "out of KNOWN_CIRCLES"),
         ):
             with self.subTest(fault):
                 status, said = self.check(additions)

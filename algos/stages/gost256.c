@@ -1,5 +1,0 @@
-#define STAGE_NAME gost256
-#define STAGE_VARIANTS "scalar avx2 avx512 gfni"
-#define STAGE_DIGEST_BYTES 32
-
-#include "algos/stages/gost_stage.h"

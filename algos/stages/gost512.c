@@ -1,6 +1,0 @@
-#define STAGE_NAME gost512
-/* Not neon, whose 16 lanes take more instructions than scalar tables do. */
-#define STAGE_VARIANTS "scalar avx2 avx512 gfni"
-#define STAGE_DIGEST_BYTES 64
-
-#include "algos/stages/gost_stage.h"

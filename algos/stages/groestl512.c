@@ -1,7 +1,0 @@
-#define STAGE_NAME groestl512
-#define STAGE_VARIANTS "aes vaes gfni armaes"
-#define STAGE_REFERENCE groestl512
-#define STAGE_DIGEST_BYTES 64
-#define GROESTL_COLUMNS 16
-
-#include "algos/stages/groestl.h"

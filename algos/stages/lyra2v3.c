@@ -1,4 +1,0 @@
-#define STAGE_NAME lyra2v3
-#define LYRA2_SIZE 4
-
-#include "algos/stages/lyra2_stage.h"

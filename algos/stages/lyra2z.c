@@ -1,4 +1,0 @@
-#define STAGE_NAME lyra2z
-#define LYRA2_SIZE 8
-
-#include "algos/stages/lyra2_stage.h"

@@ -1,0 +1,112 @@
+// ProgPoW's search, with a gap where program_ptx.c puts a period's program. Each thread does both
+// Keccaks of its own nonce, and in between sixteen lanes mix their sixteen hashes in turn.
+#include "algos/table/dag/kernels.h"
+#include "algos/table/dag/read.cuh"
+#include "cuda/search.cuh"
+
+using namespace nadir::dag;
+
+constexpr int OLDEST_SM_THREADS = 1024; // Turing's
+
+// Word w of copy c is at w * COPIES + c.
+extern __shared__ uint32_t l1_copies[];
+
+template <int BLOCK, int COPIES> static __device__ __forceinline__ void load_l1(uint64_t dataset) {
+    for (unsigned i = threadIdx.x; i < PROGPOW_L1_WORDS / 4; i += BLOCK) {
+        const uint4 four = read_16_bytes(dataset, i);
+        const uint32_t words[] = {four.x, four.y, four.z, four.w};
+#pragma unroll
+        for (unsigned j = 0; j < 4 * COPIES; j++)
+            l1_copies[i * 4 * COPIES + j] = words[j / COPIES];
+    }
+    __syncthreads();
+}
+
+#define EIGHT_FROM(i)                                                                     \
+    "+r"(mix[i]), "+r"(mix[i + 1]), "+r"(mix[i + 2]), "+r"(mix[i + 3]), "+r"(mix[i + 4]), \
+        "+r"(mix[i + 5]), "+r"(mix[i + 6]), "+r"(mix[i + 7])
+
+static __device__ __forceinline__ void run_program(uint32_t (&mix)[PROGPOW_REGISTERS], uint4 entry,
+                                                   uint32_t l1_address) {
+    asm volatile(PROGPOW_GAP_MARK " %0 %1 %2 %3 %4 %5 %6 %7 %8 %9 %10 %11 %12 %13 %14 %15 %16 %17"
+                                  " %18 %19 %20 %21 %22 %23 %24 %25 %26 %27 %28 %29 %30 %31"
+                                  " %32 %33 %34 %35 %36\n"
+                 : EIGHT_FROM(0), EIGHT_FROM(8), EIGHT_FROM(16), EIGHT_FROM(24)
+                 : "r"(entry.x), "r"(entry.y), "r"(entry.z), "r"(entry.w), "r"(l1_address)
+                 : "memory");
+}
+
+// Lanes 0 to 7 return their word of the mix hash.
+template <int COPIES>
+static __device__ __forceinline__ uint32_t mix_as_group(const dag_search_job &job,
+                                                        uint32_t seed_low, uint32_t seed_high) {
+    const unsigned lane = threadIdx.x % PROGPOW_LANES;
+    // Shuffled, so that the compiler keeps it in a register and does not work it out every round.
+    const uint32_t l1_address = __shfl_sync(
+        WHOLE_WARP, uint32_t(__cvta_generic_to_shared(l1_copies + lane % COPIES)), lane);
+
+    uint32_t mix[PROGPOW_REGISTERS];
+    progpow_fill_mix(seed_low, seed_high, lane, mix);
+#pragma unroll 1
+    for (unsigned round = 0; round < DAG_READS; round++) {
+        const uint32_t pick = __shfl_sync(WHOLE_WARP, mix[0], round, PROGPOW_LANES);
+        const uint32_t part = (lane ^ round) % PROGPOW_LANES;
+        const uint4 entry =
+            read_16_bytes(job.dataset, reduce_modulo(pick, job.entry_count) * PROGPOW_LANES + part);
+        __syncwarp(); // or the compiler sinks the read, and the program no longer hides its latency
+        run_program(mix, entry, l1_address);
+    }
+    const uint32_t folded = progpow_fold_lane(mix);
+    return progpow_mix_word(folded,
+                            __shfl_down_sync(WHOLE_WARP, folded, DAG_HASH_WORDS, PROGPOW_LANES));
+}
+
+template <int BLOCK, int SM_THREADS, int COPIES>
+static __device__ __forceinline__ void search_progpow(const nadir_search_range &range,
+                                                      const nadir_search_memory &memory,
+                                                      const dag_search_job &job) {
+    // Where each thread's group leaves its mix hash.
+    __shared__ uint32_t mix_hashes[BLOCK][DAG_HASH_WORDS];
+    // With more threads, the registers do not stretch to a seed beside the mix. Larger blocks
+    // would pass the limit on static shared memory.
+    constexpr bool SHARED_SEEDS = SM_THREADS > OLDEST_SM_THREADS && BLOCK < 768;
+    __shared__ uint32_t seeds[SHARED_SEEDS ? BLOCK : 1][DAG_HASH_WORDS];
+    load_l1<BLOCK, COPIES>(job.dataset);
+
+    nadir::search<BLOCK>(range, memory, [&](uint64_t nonce) {
+        uint32_t own_seed[DAG_HASH_WORDS];
+        uint32_t *seed = SHARED_SEEDS ? seeds[threadIdx.x] : own_seed;
+        progpow_first_pass(&job.padding, job.header, nonce, seed);
+
+        const unsigned lane = threadIdx.x % PROGPOW_LANES;
+#pragma unroll 1
+        for (unsigned owner = 0; owner < PROGPOW_LANES; owner++) {
+            const uint32_t word =
+                mix_as_group<COPIES>(job, __shfl_sync(WHOLE_WARP, seed[0], owner, PROGPOW_LANES),
+                                     __shfl_sync(WHOLE_WARP, seed[1], owner, PROGPOW_LANES));
+            if (lane < DAG_HASH_WORDS)
+                mix_hashes[threadIdx.x - lane + owner][lane] = word;
+        }
+        __syncwarp();
+
+        uint32_t hash[DAG_HASH_WORDS];
+        progpow_last_pass(&job.padding, seed, mix_hashes[threadIdx.x], hash);
+        __syncwarp();
+        return dag_score(hash[0], hash[1]);
+    });
+}
+
+// The bounds cannot ask for more threads than the oldest card has, so program_ptx.c adds a limit on
+// registers.
+constexpr int bounded_threads(int sm_threads) {
+    return sm_threads < OLDEST_SM_THREADS ? sm_threads : OLDEST_SM_THREADS;
+}
+
+#define DEFINE_KERNEL(name, block_threads, sm_threads, copies)                                  \
+    extern "C" __global__ void __launch_bounds__(block_threads,                                 \
+                                                 bounded_threads(sm_threads) / (block_threads)) \
+        nadir_search_##name(const nadir_search_range range, const nadir_search_memory memory,   \
+                            char *, const dag_search_job job) {                                 \
+        search_progpow<block_threads, sm_threads, copies>(range, memory, job);                  \
+    }
+PROGPOW_SHAPES(DEFINE_KERNEL)
