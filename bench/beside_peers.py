@@ -27,6 +27,8 @@ SHARED_WITH_CPUMINER = """
     scrypt sha256d sha3d sha512256d sib skein skein2 skunk sonoa timetravel tribus vanilla veltor
     whirlpool x11 x12 x13 x14 x15 x16r x16rv2 x16s x17 zr5
 """
+# Nice 0 in both miners. cpuminer-opt's default is idle priority, which yields to any other load.
+NORMAL_PRIORITY = ["--cpu-priority", "2"]
 CPUMINER_NAMES = {
     "bitcore": "timetravel10",
     "hsr": "x13sm3",
@@ -79,6 +81,7 @@ def peak_memory_mb(threads: int) -> float:
 def race_on_cpu(args: argparse.Namespace, algo: str, pool: str) -> float:
     device = ["--backend", "cpu", "-t", args.threads]
     device += ["--cpu-variant", args.cpu_variant] if args.cpu_variant else []
+    device += [] if algo == "gostd" else NORMAL_PRIORITY
     ours = partial(rates.from_json, NADIR, *benchmark(algo, args.seconds), *device, "--json")
     if algo == "gostd":
         theirs = partial(rates.from_json, LIBGCRYPT, args.seconds, args.threads)
@@ -87,7 +90,7 @@ def race_on_cpu(args: argparse.Namespace, algo: str, pool: str) -> float:
     if algo in ON_A_POOL:
         work = ["-o", pool, "-u", "benchmark", "-p", "x"]
         ours = partial(rates.of_mining_nadir, args.seconds, "-a", algo, *work, *device)
-    peer = [args.cpuminer, "-a", CPUMINER_NAMES.get(algo, algo), *work]
+    peer = [args.cpuminer, "-a", CPUMINER_NAMES.get(algo, algo), *work, *NORMAL_PRIORITY]
     theirs = partial(rates.of_cpuminer, args.seconds, args.threads, *peer)
     return race(f"{algo}, {args.threads} x CPU, cpuminer-opt", ours, theirs, args.rounds)
 
