@@ -14,6 +14,7 @@ build | run | test) ;;
     ;;
 esac
 
+python=${PYTHON:-/usr/bin/python3} # the one that sees the system's packages
 missing=
 need_program() { command -v "$1" >/dev/null || missing="$missing $2"; }
 need_library() { pkg-config --exists "$1" 2>/dev/null || missing="$missing $2"; }
@@ -41,8 +42,10 @@ install_packages() {
     need_library libcrypto libssl-dev
     need_library libuv libuv1-dev
     need_library libmicrohttpd libmicrohttpd-dev
-    [ "$command" != test ] || need_library cmocka libcmocka-dev
-    [ "$command" != test ] || need_program python3 python3
+    if [ "$command" = test ]; then
+        need_library cmocka libcmocka-dev
+        "$python" -c 'import numpy, pytest' 2>/dev/null || missing="$missing python3-numpy python3-pytest"
+    fi
     install_missing || {
         echo "nadir needs these packages (by their Debian names); install them first:$missing"
         exit 1
@@ -67,7 +70,7 @@ build) (build) >&2 ;;
 test)
     (build test-programs) >&2
     cd "$root"
-    exec python3 tests/run.py "$@"
+    exec "$python" -m pytest tests --only="$*"
     ;;
 run)
     (build) >&2

@@ -97,7 +97,7 @@ $(SOURCES:%.c=$(OUT)/%.o): $(wildcard $(HERE)/*.h $(HERE)/reduce/gpu/*.h)
 $(IMAGES:%=$(OUT)/gpu/%.fatbin): $(HERE)/last_block.cuh $(wildcard $(HERE)/reduce/gpu/*h)
 
 HEADERS = $(filter-out cpu_features.h gpu.h search_queue.h,\
-	$(patsubst $(HERE)/%,%,$(wildcard $(HERE)/*.h $(HERE)/*.cuh $(HERE)/host_reduce/*)))
+	$(patsubst $(HERE)/%,%,$(wildcard $(HERE)/*.h $(HERE)/*.cuh)))
 DESCRIPTIONS = pkgconfig/nadir-reduce.pc \
 	$(patsubst %,cmake/nadir-reduce/nadir-reduce-%.cmake,config config-version targets)
 TO_INCLUDEDIR = $(shell realpath -ms --relative-to="$(LIBDIR)" "$(INCLUDEDIR)")

@@ -20,6 +20,6 @@ PHONY_TARGETS += install-reduce uninstall-reduce
 
 CLEANFILES += $(REDUCE_OUT)/*.* $(REDUCE_OUT)/*/*.* $(REDUCE_OUT)/*/*/*.*
 EXTRA_DIST += cuda/Makefile cuda/CMakeLists.txt cuda/gencode cuda/toolkit-bin cuda/install \
-	cuda/reduce cuda/host_reduce cuda/gpu.c cuda/search_queue.c cuda/searcher.c \
+	cuda/reduce cuda/gpu.c cuda/search_queue.c cuda/searcher.c \
 	cuda/python/pyproject.toml cuda/python/setup.py $(srcdir)/cuda/python/nadir_reduce/*.py \
 	cuda/python/nadir_reduce/py.typed examples

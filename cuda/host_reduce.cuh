@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "cuda_error.cuh"
-#include "host_reduce/axes.cuh"
-#include "host_reduce/segments.cuh"
+#include "host_axes.cuh"
+#include "host_segments.cuh"
 
 namespace nadir {
 

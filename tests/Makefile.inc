@@ -1,3 +1,6 @@
+PYTHON ?= /usr/bin/python3
+PYTEST = $(PYTHON) -m pytest $(srcdir)/tests
+
 ODDITIES = crashes future hashless instant miscounts older unexported
 check_DATA = tests/bin/check-stages tests/modules/ties.so tests/modules/typed_chain.so \
 	 $(ODDITIES:%=tests/modules/odd/%.so)
@@ -10,21 +13,19 @@ UNITS = $(basename $(notdir $(wildcard $(srcdir)/tests/unit/*.c)))
 check_DATA += $(UNITS:%=tests/bin/%)
 
 check-local: $(check_PROGRAMS) $(check_DATA)
-	python3 $(srcdir)/tests/run.py $(ONLY)
+	$(PYTEST) --only="$(ONLY)"
 endif
 
 test-programs: all $(check_PROGRAMS) $(check_DATA)
 PHONY_TARGETS += test-programs
 
 CLEANFILES += $(check_DATA)
-EXTRA_DIST += tests/rules.mk tests/run.py $(srcdir)/tests/support/*.[ch] tests/unit tests/vectors \
-	$(srcdir)/tests/algos/*.c tests/check_stages.c $(srcdir)/tests/e2e/*.py
+EXTRA_DIST += tests/rules.mk $(srcdir)/tests/support/*.[ch] tests/unit tests/vectors \
+	$(srcdir)/tests/algos/*.c tests/check_stages.c
+EXTRA_DIST += tests/pytest.ini tests/conftest.py $(srcdir)/tests/*/*.py \
+	$(srcdir)/tests/counterparts/*.js tests/counterparts/install tests/dialects/verifiers \
+	tests/fuzz tests/interface/syslog_spy.c $(srcdir)/tests/pools/*.c
 
 include tests/cards/Makefile.inc
-include tests/counterparts/Makefile.inc
 include tests/dag/Makefile.inc
 include tests/devkit/Makefile.inc
-include tests/dialects/Makefile.inc
-include tests/interface/Makefile.inc
-include tests/pools/Makefile.inc
-include tests/solo/Makefile.inc

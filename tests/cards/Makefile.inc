@@ -8,5 +8,4 @@ tests/modules/cards/unruly.so: tests/cards/unruly.c miner.h
 tests/modules/cards/libnvidia-ml.so.1: tests/cards/nvml.c
 	$(AM_V_CCLD)$(link_stand_in) -fvisibility=default
 
-EXTRA_DIST += tests/cards/unruly.c tests/cards/nvml.c $(srcdir)/tests/cards/*.py \
-	$(srcdir)/tests/monitor/*.py tests/monitor/alerts_test.yml contrib
+EXTRA_DIST += tests/cards/unruly.c tests/cards/nvml.c tests/monitor/alerts_test.yml contrib

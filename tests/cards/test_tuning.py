@@ -8,26 +8,26 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pytest
 from dag.answers import small
-from e2e.rig import BUILD, GENESIS, needs_simulator, run, run_json
-
-from .watched import UNRULY, Watched, WithFolder, simulated
+from support.cards import UNRULY, simulated
+from support.miner import BUILD, GENESIS, run, run_json, watched
 
 KERNELS = {"cuda", "second", "third"}
 TIMED = "the fastest"
 
 
-@needs_simulator
-class SimulatedCudaTuning(WithFolder):
-    def setUp(self):
-        super().setUp()
-        self.cache = self.folder / "cache"
+@pytest.mark.simulator
+class TestSimulatedTuning:
+    @pytest.fixture(autouse=True)
+    def set_up(self, unruly):
+        self.unruly, self.folder, self.cache = unruly, unruly.folder, unruly.folder / "cache"
         self.favour("second")
 
     def favour(self, winner):
         for kernel in KERNELS:
             (self.folder / f"slow-{kernel}").unlink(missing_ok=True)
-        self.plant(*(f"slow-{kernel}" for kernel in KERNELS - {winner}))
+        self.unruly.plant(*(f"slow-{kernel}" for kernel in KERNELS - {winner}))
 
     def settings(self, count=1, **more):
         return {**simulated(count, HANG_MS=10), "XDG_CACHE_HOME": self.cache, **more}
@@ -40,26 +40,26 @@ class SimulatedCudaTuning(WithFolder):
         """Returns the kernel that a short run ended with, and whether it timed them."""
         done = self.scan(*words, **more)
         self.log = done.stdout + done.stderr
-        self.assertEqual(done.returncode, 0, self.log)
-        kernel = self.launches()[-1].engine
-        self.assertIn(f", kernel {kernel}\n", self.log)
+        assert done.returncode == 0, self.log
+        kernel = self.unruly.launches()[-1].engine
+        assert f", kernel {kernel}\n" in self.log
         return kernel, TIMED in self.log
 
     def files(self):
         return sorted(path for path in self.cache.rglob("*") if path.is_file())
 
     def test_the_fastest_wins_and_is_remembered_until_the_cache_is_deleted(self):
-        self.assertEqual(self.start(), ("second", True))
-        self.assertEqual(set(re.findall(r"kernel (\w+) runs at \d", self.log)), KERNELS)
+        assert self.start() == ("second", True)
+        assert set(re.findall(r"kernel (\w+) runs at \d", self.log)) == KERNELS
         self.favour("third")
-        self.cure("launches")
-        self.assertEqual(self.start(), ("second", False))
-        self.assertEqual({launch.engine for launch in self.launches()}, {"second"})
+        self.unruly.cure("launches")
+        assert self.start() == ("second", False)
+        assert {launch.engine for launch in self.unruly.launches()} == {"second"}
         shutil.rmtree(self.cache)
-        self.assertEqual(self.start(), ("third", True))
+        assert self.start() == ("third", True)
 
     def test_another_card_driver_or_module_is_timed_again(self):
-        self.plant("refuse-cuda", "refuse-third")  # which makes the autotune short
+        self.unruly.plant("refuse-cuda", "refuse-third")  # which makes the autotune short
         libraries = os.environ["LD_LIBRARY_PATH"]
         shutil.copy(Path(libraries.split(":")[0]) / "libcuda.so.1", self.folder)
         changes = {}
@@ -73,24 +73,24 @@ class SimulatedCudaTuning(WithFolder):
             os.utime(self.folder / "libcuda.so.1", (1, 1))
             if "module" in change:
                 os.utime(change["module"], (1, 1))
-            self.assertEqual([self.start(**changes)[1] for _ in range(2)], [True, False], change)
-        self.assertEqual(len(self.files()), 1)
+            assert [self.start(**changes)[1] for _ in range(2)] == [True, False], change
+        assert len(self.files()) == 1
 
     def test_a_damaged_file_is_replaced(self):
-        self.plant("refuse-cuda", "refuse-third")
+        self.unruly.plant("refuse-cuda", "refuse-third")
         self.start()
         (file,) = self.files()
-        self.assertEqual(file.parent, self.cache / "nadir" / "kernels-1")
+        assert file.parent == self.cache / "nadir" / "kernels-1"
         good = file.read_bytes()
         damaged = [b"", good[:-9], bytes(range(256)), b"[" * 100_000, b'{"winner": "second"}']
         damaged += [good.replace(b'"second"', name) for name in (b'"scalar"', b"7")]
         for content in damaged:
             file.write_bytes(content)
-            self.assertEqual(self.start(), ("second", True), content[:80])
-            self.assertEqual(file.read_bytes(), good)
+            assert self.start() == ("second", True), content[:80]
+            assert file.read_bytes() == good
 
     def test_a_file_of_an_earlier_release_is_read_as_it_is(self):
-        self.plant("refuse-cuda", "refuse-third")
+        self.unruly.plant("refuse-cuda", "refuse-third")
         self.start()
         (file,) = self.files()
         driver = Path(os.environ["LD_LIBRARY_PATH"].split(":")[0], "libcuda.so.1").stat()
@@ -106,84 +106,83 @@ class SimulatedCudaTuning(WithFolder):
                 "driver": [driver.st_size, int(driver.st_mtime)],
             },
         }
-        self.assertEqual(file.name, "unruly-0000-0A-00-0.json")
+        assert file.name == "unruly-0000-0A-00-0.json"
         file.write_text(json.dumps(stored, indent=2))
-        self.cure("refuse-third")
-        self.assertEqual(self.start(), ("third", False))
+        self.unruly.cure("refuse-third")
+        assert self.start() == ("third", False)
 
     def test_a_home_that_cannot_be_written_costs_one_line(self):
-        self.plant("refuse-cuda", "refuse-third")
+        self.unruly.plant("refuse-cuda", "refuse-third")
         self.cache.touch()  # in the way of a folder, which stops root too
         for home in ({}, {"XDG_CACHE_HOME": "", "HOME": ""}):
-            self.assertEqual(self.start(**home), ("second", True))
-            self.assertEqual(self.log.count("will be timed at every start"), 1)
+            assert self.start(**home) == ("second", True)
+            assert self.log.count("will be timed at every start") == 1
 
     def test_without_a_usable_xdg_cache_home_it_is_under_home(self):
-        self.plant("refuse-cuda", "refuse-third")
+        self.unruly.plant("refuse-cuda", "refuse-third")
         self.start(XDG_CACHE_HOME="relative", HOME=self.cache)
-        self.assertEqual(self.files()[0].parent, self.cache / ".cache" / "nadir" / "kernels-1")
+        assert self.files()[0].parent == self.cache / ".cache" / "nadir" / "kernels-1"
 
     def test_workers_that_write_at_once_leave_a_whole_file_for_each_card(self):
-        self.plant("refuse-cuda", "refuse-third")
-        self.assertEqual(self.start("-d", "0,0,0,1,1,1", count=2), ("second", True))
-        self.assertEqual(
-            [json.loads(at.read_text())["winner"] for at in self.files()], 2 * ["second"]
-        )
-        self.assertEqual(self.start(count=2), ("second", False))
+        self.unruly.plant("refuse-cuda", "refuse-third")
+        assert self.start("-d", "0,0,0,1,1,1", count=2) == ("second", True)
+        assert [json.loads(at.read_text())["winner"] for at in self.files()] == 2 * ["second"]
+        assert self.start(count=2) == ("second", False)
 
     def test_a_kernel_that_does_not_fit_or_is_wrong_cannot_win(self):
-        self.plant("refuse-cuda", "lie-second")
-        self.assertEqual(self.start(), ("third", True))
-        self.assertIn("kernel cuda is left out: it does not fit", self.log)
-        self.assertIn("kernel second is left out: unruly fails its known answer", self.log)
+        self.unruly.plant("refuse-cuda", "lie-second")
+        assert self.start() == ("third", True)
+        assert "kernel cuda is left out: it does not fit" in self.log
+        assert "kernel second is left out: unruly fails its known answer" in self.log
 
     def test_a_kernel_that_crashes_the_autotune_does_not_cost_the_card(self):
-        self.plant("crash-cuda")
-        with self.unruly("--demo", "--max-restarts", 0, env=self.settings()) as miner:
+        self.unruly.plant("crash-cuda")
+        with self.unruly.mine("--demo", "--max-restarts", 0, env=self.settings()) as miner:
             card = miner.device_in("mining")
-        self.assertEqual((card["variant"], card["failures"]), ("second", 1))
-        self.assertEqual(self.start(), ("second", False))
+        assert (card["variant"], card["failures"]) == ("second", 1)
+        assert self.start() == ("second", False)
 
     def test_a_winner_that_has_come_to_crash_is_replaced(self):
-        self.plant("refuse-cuda")
-        self.assertEqual(self.start(), ("second", True))
-        self.plant("crash-second")
-        with self.unruly("--demo", env=self.settings()) as miner:
-            self.assertEqual(miner.device_in("mining")["variant"], "third")
-        self.assertEqual(self.start(), ("third", False))
+        self.unruly.plant("refuse-cuda")
+        assert self.start() == ("second", True)
+        self.unruly.plant("crash-second")
+        with self.unruly.mine("--demo", env=self.settings()) as miner:
+            assert miner.device_in("mining")["variant"] == "third"
+        assert self.start() == ("third", False)
 
     def test_a_card_on_which_every_kernel_crashes_tries_them_all_at_each_restart(self):
-        self.plant("crash")
-        with self.unruly("--demo", "--max-restarts", 1, env=self.settings()) as miner:
-            self.assertEqual(miner.status(), 5)
-        blamed = re.findall(r"restarts without kernel (\w+)", miner.log)
-        self.assertEqual((sorted(blamed), self.files()), (sorted(2 * [*KERNELS]), []))
+        self.unruly.plant("crash")
+        log = self.unruly.mine("--demo", "--max-restarts", 1, env=self.settings()).ends_with(5)
+        blamed = re.findall(r"restarts without kernel (\w+)", log)
+        assert (sorted(blamed), self.files()) == (sorted(2 * [*KERNELS]), [])
 
     def test_a_faulting_card_leaves_nothing_to_remember(self):
         done = self.scan(GPUSIM_FAIL_LAUNCH=3)
-        self.assertEqual((done.returncode, self.files()), (5, []))
+        assert (done.returncode, self.files()) == (5, [])
 
     def test_a_named_kernel_is_used_without_timing(self):
-        self.assertEqual(self.start("--cuda-variant", "Third"), ("third", False))
-        self.assertEqual(self.files(), [])
+        assert self.start("--cuda-variant", "Third") == ("third", False)
+        assert self.files() == []
         done = self.scan("--cuda-variant", "fourth")
-        self.assertEqual(done.returncode, 1)
-        self.assertIn("as 'fourth'; it can as: cuda second third", done.stderr)
-        self.assertIn(
-            "give one of them", self.scan("--cuda-variant", "x", "--backend", "cpu").stderr
-        )
+        assert done.returncode == 1
+        assert "as 'fourth'; it can as: cuda second third" in done.stderr
+        assert "give one of them" in self.scan("--cuda-variant", "x", "--backend", "cpu").stderr
 
 
-@needs_simulator
-class SimulatedCudaCandidates(WithFolder):
+@pytest.mark.simulator
+class TestSimulatedCandidates:
+    @pytest.fixture(autouse=True)
+    def set_up(self, unruly):
+        self.unruly, self.folder = unruly, unruly.folder
+
     def settings(self, **more):
         return {"GPUSIM_SMS": 1, "XDG_CACHE_HOME": self.folder / "cache", **more}
 
     def mine(self, algo, *words, **more):
         """Returns the card's variant, and the log."""
-        with Watched("-a", algo, "--demo", *words, env=self.settings(**more)) as miner:
+        with watched("-a", algo, "--demo", *words, env=self.settings(**more)) as miner:
             card = miner.device_when(0, lambda card: card["checked"] > 1)
-        self.assertEqual(card["wrong"], 0)
+        assert card["wrong"] == 0
         return card["variant"], miner.log
 
     def test_a_candidate_of_each_family_faults_or_hangs_and_the_card_remembers_another(self):
@@ -191,17 +190,16 @@ class SimulatedCudaCandidates(WithFolder):
         faults = {"FAIL_LAUNCH": r"Cuda error .*\(719\)", "HANG_LAUNCH": "hung for 10 s"}
         families = {"sha256d": "cuda-plain", "skein": "skein512-multiply", small("ethash"): "deep"}
         for (algo, faulty), (fault, cause) in itertools.product(families.items(), faults.items()):
-            with self.subTest(faulty, fault=fault):
-                shutil.rmtree(self.folder / "cache", ignore_errors=True)
-                once = {f"GPUSIM_{fault}": 2, "GPUSIM_COUNT_FILE": self.folder / (faulty + fault)}
-                words = ("--hang-timeout", 2) if fault == "HANG_LAUNCH" else ()
-                variant, log = self.mine(algo, *words, **once)
-                self.assertRegex(log, rf"{cause}.* restarts without kernel {faulty}\n")
-                self.assertIn(f"kernel {faulty} is left out: it faulted or hung", log)
-                self.assertNotEqual(variant, faulty)
-                again, log = self.mine(algo)
-                self.assertEqual(again, variant)
-                self.assertNotRegex(log, "runs at|left out")
+            shutil.rmtree(self.folder / "cache", ignore_errors=True)
+            once = {f"GPUSIM_{fault}": 2, "GPUSIM_COUNT_FILE": self.folder / (faulty + fault)}
+            words = ("--hang-timeout", 2) if fault == "HANG_LAUNCH" else ()
+            variant, log = self.mine(algo, *words, **once)
+            assert re.search(rf"{cause}.* restarts without kernel {faulty}\n", log)
+            assert f"kernel {faulty} is left out: it faulted or hung" in log
+            assert variant != faulty
+            again, log = self.mine(algo)
+            assert again == variant
+            assert not re.search("runs at|left out", log)
 
     def chain(self, name, *words):
         return self.mine(
@@ -209,32 +207,29 @@ class SimulatedCudaCandidates(WithFolder):
         )
 
     def test_each_stage_is_timed_alone_and_has_its_own_winner(self):
-        self.plant("slow-bmw512", "slow-skein512-multiply")
-        self.assertEqual(self.chain("quark")[0], "bmw512-multiply")
+        self.unruly.plant("slow-bmw512", "slow-skein512-multiply")
+        assert self.chain("quark")[0] == "bmw512-multiply"
         names = ["bmw512", "bmw512-multiply", "skein512", "skein512-multiply"]
-        timed = (launch.engine for launch in self.launches() if launch.engine != "cuda")
-        self.assertEqual(
-            [name for name, _ in itertools.groupby(timed)], [*reversed(names), *names[1:]]
-        )
+        timed = (launch.engine for launch in self.unruly.launches() if launch.engine != "cuda")
+        assert [name for name, _ in itertools.groupby(timed)] == [*reversed(names), *names[1:]]
 
     def test_a_stages_default_that_crashes_costs_no_other_stage_a_candidate(self):
-        self.plant("crash-skein512", "slow-bmw512")
+        self.unruly.plant("crash-skein512", "slow-bmw512")
         variant, log = self.chain("quark")
-        self.assertEqual(variant, "bmw512-multiply,skein512-multiply")
-        self.assertEqual(re.findall(r"kernel (\S+) is left out", log), ["skein512"])
+        assert variant == "bmw512-multiply,skein512-multiply"
+        assert re.findall(r"kernel (\S+) is left out", log) == ["skein512"]
 
     def test_a_stages_candidate_that_is_wrong_cannot_win(self):
-        self.plant("slow-skein512", "lie-skein512-multiply")
+        self.unruly.plant("slow-skein512", "lie-skein512-multiply")
         variant, log = self.chain("skein")
-        self.assertEqual(variant, "cuda")
-        self.assertIn("kernel skein512-multiply is left out: unruly fails its known answer", log)
+        assert variant == "cuda"
+        assert "kernel skein512-multiply is left out: unruly fails its known answer" in log
 
     def test_the_selftest_runs_stages_that_the_known_answers_order_leaves_out(self):
         words = ("--selftest", "-a", "x16r", "--backend", "cuda")
-        done = run(*words, env=self.settings(GPUSIM_STATS=1))
-        self.assertEqual(done.returncode, 0, done.stdout)
+        done = run(*words, env=self.settings(GPUSIM_STATS=1), status=0)
         launched = re.findall(r"stats: (\w+)_of_\w+_multiply", done.stderr)
-        self.assertEqual(set(launched), {"bmw512", "sha512", "skein512"})
+        assert set(launched) == {"bmw512", "sha512", "skein512"}
 
     def test_named_candidates_are_launched_without_timing(self):
         words = ("-a", "quark", "--scan", GENESIS, "--count", 10, "--cuda-variant")
@@ -244,13 +239,12 @@ class SimulatedCudaCandidates(WithFolder):
             ("bmw512-multiply,skein512-multiply", {"bmw512", "skein512"}),
         ):
             with tempfile.TemporaryDirectory() as record:
-                done = run(*words, variant, env=self.settings(GPUSIM_RECORD=record))
-                self.assertEqual(done.returncode, 0, done.stderr)
+                run(*words, variant, env=self.settings(GPUSIM_RECORD=record), status=0)
                 launches = Path(record, "launches").read_text()
-            self.assertEqual(set(re.findall(r'"(\w+)_of_\w+_multiply"', launches)), expected)
-        self.assertFalse((self.folder / "cache").exists())
+            assert set(re.findall(r'"(\w+)_of_\w+_multiply"', launches)) == expected
+        assert not (self.folder / "cache").exists()
         for variant in "bmw512,bmw512-multiply", "bmw512,", "sha512-multiply":
-            self.assertIn(
-                "it can as: cuda bmw512 bmw512-multiply skein512 skein512-multiply\n",
-                run(*words, variant).stderr,
+            assert (
+                "it can as: cuda bmw512 bmw512-multiply skein512 skein512-multiply\n"
+                in run(*words, variant).stderr
             )

@@ -10,9 +10,8 @@ tests_bin_dag_inspect_LDADD = libtable.a $(HOST_LDADD)
 
 # The tests that need the light caches of today's epochs.
 check-dag-slow: all tests/bin/dag-inspect
-	NADIR_SLOW_TESTS=1 python3 $(srcdir)/tests/run.py dag.test_large_epochs
+	$(PYTEST) -m slow
 PHONY_TARGETS += check-dag-slow
 endif
 
-EXTRA_DIST += bench/progpow-cost tests/dag/check-rows tests/dag/faulty.c tests/dag/small.c \
-	$(srcdir)/tests/dag/*.py
+EXTRA_DIST += bench/progpow-cost tests/dag/check-rows tests/dag/faulty.c tests/dag/small.c

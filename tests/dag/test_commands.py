@@ -1,11 +1,9 @@
 """The commands, with an algorithm that has epochs."""
 
 import re
-import signal
-import time
-import unittest
 
-from e2e.rig import GENESIS, ON_CPU, Miner, run
+import pytest
+from support.miner import GENESIS, ON_CPU, Miner, assert_ends_within_a_second, refusal, run
 
 from dag.answers import ALGOS, ANSWERS, INSPECT, hash_of, small
 
@@ -16,7 +14,7 @@ def answer_at(algo, height):
     return next(row for row in ANSWERS if (row.algo, row.height) == (algo, str(height)))
 
 
-class Commands(unittest.TestCase):
+class TestCommands:
     def test_bad_input_is_refused_in_one_line(self):
         hashing = ("--hash", HEADER, "--height", 1, "--nonce")
         for reason, words in (
@@ -32,14 +30,11 @@ class Commands(unittest.TestCase):
             ("above 15359999", ("--benchmark", "--height", 2**64 - 1)),
             ("above 15359999", ("--demo", "--height", 2**32)),
         ):
-            with self.subTest(words):
-                done = run("-a", "kawpow", *words)
-                self.assertEqual((done.returncode, done.stdout), (1, ""))
-                self.assertRegex(done.stderr, rf"\Anadir: .*{reason}.*\n\Z")
+            assert re.search(rf"\Anadir: .*{reason}.*\n\Z", refusal("-a", "kawpow", *words))
 
     def test_the_engine_refuses_an_absurd_height_itself(self):
         done = run(small("kawpow"), "cpu", 1, 2**60, program=INSPECT)
-        self.assertIn("is above the limit", done.stderr)
+        assert "is above the limit" in done.stderr
 
     def test_scan_finds_a_real_block(self):
         row = answer_at("ethash", 1)
@@ -48,8 +43,9 @@ class Commands(unittest.TestCase):
             *("-a", "ethash", *ON_CPU, "--scan", row.header, "--height", 1, "--json"),
             *("--first-nonce", nonce - 5, "--count", 9, "--target", row.hash),
         )
-        self.assertEqual(
-            done.stdout, f'{{"min_nonce": {nonce}, "min_hash": "{row.hash}", "hits": [{nonce}]}}\n'
+        assert (
+            done.stdout
+            == f'{{"min_nonce": {nonce}, "min_hash": "{row.hash}", "hits": [{nonce}]}}\n'
         )
 
     def test_scan_reaches_the_last_nonce(self):
@@ -63,32 +59,26 @@ class Commands(unittest.TestCase):
             *("-a", small("kawpow"), *ON_CPU, "--scan", HEADER, "--height", 7),
             *("--first-nonce", min(hashes), "--target", target),
         )
-        self.assertEqual(done.stdout.splitlines()[1:], ["hits: 3", *hits])
+        assert done.stdout.splitlines()[1:] == ["hits: 3", *hits]
 
-    def test_demo_says_once_that_the_cpu_is_slow(self):
-        for algo in ALGOS:
-            done = run(
-                "-a", small(algo), "--demo", "--backend", "cpu", "-t", 3, "--shares-limit", 1
-            )
-            self.assertIn("accepted: 1/1", done.stdout)
-            self.assertEqual(done.stdout.count("which is slow"), 1)
+    @pytest.mark.parametrize("algo", ALGOS)
+    def test_demo_says_once_that_the_cpu_is_slow(self, algo):
+        done = run("-a", small(algo), "--demo", "--backend", "cpu", "-t", 3, "--shares-limit", 1)
+        assert "accepted: 1/1" in done.stdout
+        assert done.stdout.count("which is slow") == 1
 
     def heights_of_benchmark(self, count, *words):
         with Miner("-a", small("kawpow"), "--benchmark", *ON_CPU, "-D", *words) as miner:
             miner.wait_for("at height", count)
-        self.assertNotIn("does not validate", miner.log)
+        assert "does not validate" not in miner.log
         return [int(height) for height in re.findall(r"at height (\d+)", miner.log)[:count]]
 
     def test_benchmark_walks_on_from_todays_height(self):
-        self.assertEqual(self.heights_of_benchmark(2), [4_685_001, 4_685_002])
+        assert self.heights_of_benchmark(2) == [4_685_001, 4_685_002]
 
     def test_benchmark_stays_in_its_epoch(self):
-        self.assertEqual(self.heights_of_benchmark(2, "--height", 7498), [7499, 7498])
+        assert self.heights_of_benchmark(2, "--height", 7498) == [7499, 7498]
 
     def test_a_signal_ends_the_building_of_a_cache(self):
-        with Miner("-a", "ethash", "--benchmark", *ON_CPU) as miner:
-            miner.wait_for("which is slow")
-            since = time.monotonic()
-            miner.process.send_signal(signal.SIGTERM)
-            self.assertEqual(miner.status(), 0)
-            self.assertLess(time.monotonic() - since, 1)
+        words = ("-a", "ethash", "--benchmark", *ON_CPU)
+        assert_ends_within_a_second(lambda: Miner(*words).wait_for("which is slow"))

@@ -2,41 +2,35 @@
 
 import os
 import subprocess
-import unittest
 
-from e2e.rig import needs_gpu, run_json
+import pytest
+from support.miner import run_json
 
-from dag.answers import ANSWERS, EPOCHS, INSPECT, AnswerTest, full, inspect, is_quick
+from dag.answers import ANSWERS, INSPECT, full, inspect
 
 
-@unittest.skipUnless(os.environ.get("NADIR_SLOW_TESTS"), "make check-dag-slow runs these")
-class LargeEpochs(AnswerTest):
-    def test_hashes(self):
-        self.check_answers([row for row in ANSWERS if not is_quick(row)])
-
-    def test_caches_and_items(self):
-        self.check_epochs([row for row in EPOCHS if not is_quick(row)])
-
+@pytest.mark.slow
+class TestLargeEpochs:
     def test_sizes_of_firos_last_epoch(self):
         sizes = inspect(full("firopow"), "epoch", 1_435_000).split("\t")[2:4]
-        self.assertEqual(sizes, ["101973824", "7063207808"])
+        assert sizes == ["101973824", "7063207808"]
 
     def test_memory_stays_within_two_caches(self):
         heights = [str(7500 * epoch) for epoch in (624, 623, 622, 621)]
         command = [INSPECT, full("kawpow"), "cpu", "1", *heights]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
             _, status, usage = os.wait4(process.pid, 0)
-        self.assertEqual(status, 0)
-        self.assertLess(usage.ru_maxrss * 1024, 2 * 98_565_568 + 20e6)
+        assert status == 0
+        assert usage.ru_maxrss * 1024 < 2 * 98_565_568 + 20e6
 
-    @needs_gpu
-    def test_kernels_reach_past_4_gib(self):
-        for algo in ("kawpow", "etchash"):
-            row = [row for row in ANSWERS if row.algo == algo][-1]
-            nonce = int(row.nonce, 16)
-            (found,) = run_json(
-                *("-a", algo, "--backend", "cuda", "--scan", row.header, "--height", row.height),
-                *("--first-nonce", nonce, "--count", 1, "--target", row.hash),
-                env={"GPUSIM_MEMORY_MB": 8192},
-            )
-            self.assertEqual(found, {"min_nonce": nonce, "min_hash": row.hash, "hits": [nonce]})
+    @pytest.mark.gpu
+    @pytest.mark.parametrize("algo", ["kawpow", "etchash"])
+    def test_kernels_reach_past_4_gib(self, algo):
+        row = [row for row in ANSWERS if row.algo == algo][-1]
+        nonce = int(row.nonce, 16)
+        (found,) = run_json(
+            *("-a", algo, "--backend", "cuda", "--scan", row.header, "--height", row.height),
+            *("--first-nonce", nonce, "--count", 1, "--target", row.hash),
+            env={"GPUSIM_MEMORY_MB": 8192},
+        )
+        assert found == {"min_nonce": nonce, "min_hash": row.hash, "hits": [nonce]}

@@ -3,4 +3,4 @@ tests/modules/abi1.so: tests/abi/old_module.c tests/abi/1/miner.h
 	@$(MKDIR_P) $(@D)
 	$(AM_V_CCLD)$(COMPILE) $(LDFLAGS) -shared -o $@ $<
 
-EXTRA_DIST += tests/abi $(srcdir)/tests/devkit/*.py
+EXTRA_DIST += tests/abi

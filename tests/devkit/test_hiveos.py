@@ -5,22 +5,22 @@ import os
 import shutil
 import signal
 import subprocess
-import tempfile
-import unittest
-from pathlib import Path
 
-from e2e.rig import NADIR, Miner, environment, free_port, gpus, needs_simulator, run, wait_until
-from interface.pool import EASY, Pool
+import pytest
+from support.cards import gpus
+from support.miner import NADIR, SOURCE, Miner, environment, run, wait_until
+from support.pool import EASY, Pool
+from support.server import free_port
 
-SCRIPTS = Path(__file__).resolve().parents[2] / "bundle" / "hiveos"
+SCRIPTS = SOURCE / "bundle" / "hiveos"
 PASSWORD = "c=BTC d='8' $(false) *"
 
 
-@unittest.skipUnless(shutil.which("jq") and shutil.which("curl"), "no jq or no curl")
-class HiveOS(unittest.TestCase):
-    def setUp(self):
-        self.root = Path(tempfile.mkdtemp())
-        self.addCleanup(shutil.rmtree, self.root)
+@pytest.mark.needs("jq", "curl")
+class TestHiveOS:
+    @pytest.fixture(autouse=True)
+    def install(self, tmp_path):
+        self.root = tmp_path
         self.home = shutil.copytree(SCRIPTS, self.root / "hive/miners/custom/nadir")
         os.symlink(NADIR, self.home / "nadir")
         manifest = (SCRIPTS / "h-manifest.conf").read_text().replace("=/", f"={self.root}/")
@@ -40,33 +40,33 @@ class HiveOS(unittest.TestCase):
             khs, stats = self.stats()
             return stats and all(stats["hs"]) and stats["ar"][0] > 0 and (khs, stats)
 
-        with Pool(EASY / 16) as pool:
-            self.source(
-                "h-config.sh",
-                CUSTOM_URL=f"{pool.address}\r\nstratum+tcp://127.0.0.1:{free_port()}",
-                CUSTOM_ALGO="sha256",
-                CUSTOM_TEMPLATE="WALLET.rig",
-                CUSTOM_PASS=PASSWORD,
-                CUSTOM_USER_CONFIG=f"-b 0 --pool-name 'the spare'\r\n{flags}",
-            )
-            with Miner(program=self.home / "h-run.sh", cwd=self.home, env=env) as miner:
-                self.assertEqual(pool.next_login(miner), ("WALLET.rig", PASSWORD))
-                khs, stats = wait_until(measured, lambda: miner.log)
-                miner.wait_for("(yes!)")
-                miner.process.send_signal(signal.SIGINT)
-                self.assertEqual(miner.status(), 0)
-        self.assertIn("(yes!)", (self.root / "var/log/miner/custom/nadir.log").read_text())
-        self.assertAlmostEqual(khs / sum(stats["hs"]), 1, places=3)
-        self.assertEqual((stats["hs_units"], stats["ar"][1]), ("khs", 0))
-        self.assertEqual((stats["algo"], stats["ver"]), ("sha256d", run("-V").stdout.split()[1]))
+        pool = Pool(difficulty=EASY / 16)
+        self.source(
+            "h-config.sh",
+            CUSTOM_URL=f"{pool.address}\r\nstratum+tcp://127.0.0.1:{free_port()}",
+            CUSTOM_ALGO="sha256",
+            CUSTOM_TEMPLATE="WALLET.rig",
+            CUSTOM_PASS=PASSWORD,
+            CUSTOM_USER_CONFIG=f"-b 0 --pool-name 'the spare'\r\n{flags}",
+        )
+        with Miner(program=self.home / "h-run.sh", cwd=self.home, env=env) as miner:
+            assert pool.next_login(miner) == ("WALLET.rig", PASSWORD)
+            khs, stats = wait_until(measured, lambda: miner.log)
+            miner.wait_for("(yes!)")
+            miner.process.send_signal(signal.SIGINT)
+            assert miner.status() == 0
+        assert "(yes!)" in (self.root / "var/log/miner/custom/nadir.log").read_text()
+        assert khs / sum(stats["hs"]) == pytest.approx(1, abs=5e-4)
+        assert (stats["hs_units"], stats["ar"][1]) == ("khs", 0)
+        assert (stats["algo"], stats["ver"]) == ("sha256d", run("-V").stdout.split()[1])
         return stats
 
     def test_a_flight_sheet(self):
-        self.assertEqual(self.stats(), (0, None))
-        self.assertEqual(self.mine("--backend cpu -t 1")["bus_numbers"], [None])
+        assert self.stats() == (0, None)
+        assert self.mine("--backend cpu -t 1")["bus_numbers"] == [None]
 
-    @needs_simulator
+    @pytest.mark.simulator
     def test_a_card_on_cuda(self):
         stats = self.mine("-d 0", env={"GPUSIM_TEMPERATURE": 61})
-        self.assertEqual(stats["bus_numbers"], [int(gpus()[0]["pci"].split(":")[-2], 16)])
-        self.assertEqual(stats["temp"], [61])
+        assert stats["bus_numbers"] == [int(gpus()[0]["pci"].split(":")[-2], 16)]
+        assert stats["temp"] == [61]

@@ -2,37 +2,28 @@
 
 import hashlib
 import os
+import re
 import subprocess
-import tempfile
-import unittest
-from pathlib import Path
 
-from e2e.rig import BUILD, GENESIS, PATIENCE, environment, run
+import pytest
+from support.miner import BUILD, GENESIS, PATIENCE, run
 
 NONCES = "v32_count_from((uint32_t)first_nonce)"
 # Lanes, but little to compile.
 FEW_VARIANTS = '#define KIT_VARIANTS "sse2 neon"\n'
 
 
-class Folder(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory(suffix=" a coin, $new")
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
+class Folder:
+    @pytest.fixture(autouse=True)
+    def make_folder(self, tmp_path):
+        self.folder = tmp_path / "a coin, $new"
+        self.folder.mkdir()
         self.source, self.vectors = self.folder / "coin.c", self.folder / "coin.vectors"
 
     def tool(self, *words, status=0):
-        done = subprocess.run(
-            [BUILD / "nadir-module", *words],
-            cwd=self.folder,
-            env=environment({"CFLAGS": "-O0", "NVCC": ""}),
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            timeout=3 * PATIENCE,
-            check=False,
-        )
-        self.assertEqual(done.returncode, status, done.stdout)
+        how = {"cwd": self.folder, "env": {"CFLAGS": "-O0", "NVCC": ""}, "timeout": 3 * PATIENCE}
+        done = run(*words, program=BUILD / "nadir-module", stderr=subprocess.STDOUT, **how)
+        assert done.returncode == status, done.stdout
         return done.stdout
 
     def check(self, status):
@@ -40,7 +31,7 @@ class Folder(unittest.TestCase):
 
     def edit(self, old, new):
         text = self.source.read_text()
-        self.assertIn(old, text)
+        assert old in text
         self.source.write_text(text.replace(old, new))
 
     def assert_blamed(self, old, new, *texts):
@@ -48,29 +39,27 @@ class Folder(unittest.TestCase):
         self.tool("build", "coin")
         output = self.check(1)
         for text in texts:
-            self.assertIn(text, output)
+            assert text in output
         return output
 
 
-class HashModule(Folder):
-    def setUp(self):
-        super().setUp()
+class TestHashModule(Folder):
+    @pytest.fixture(autouse=True)
+    def start_a_module(self, make_folder):
         self.tool("new", "coin")
         self.source.write_text(FEW_VARIANTS + self.source.read_text())
 
     def test_the_starter_and_its_vectors_as_people_save_them(self):
         self.source.write_bytes(b"\xef\xbb\xbf" + self.source.read_bytes().replace(b"\n", b"\r\n"))
         built = self.tool("build", "coin.c")
-        self.assertIn("for the CPU only", built)
-        self.assertNotIn("warning", built)
+        assert "for the CPU only" in built
+        assert "warning" not in built
         wanted = hashlib.blake2s(bytes.fromhex(GENESIS)).digest()[::-1].hex()
-        self.assertEqual(
-            run("-a", self.folder / "coin.so", "--hash", GENESIS).stdout.strip(), wanted
-        )
+        assert run("-a", self.folder / "coin.so", "--hash", GENESIS).stdout.strip() == wanted
 
         row = f"header\t0x{GENESIS.upper()}  {wanted} # note"
         self.vectors.write_text(f"\ufeff{row}\r\n\r\n{row}")
-        self.assertRegex(self.check(0), "ok   coin (sse2|neon): 2 of 2 rows")
+        assert re.search("ok   coin (sse2|neon): 2 of 2 rows", self.check(0))
         backwards = bytes.fromhex(wanted)[::-1].hex()
         for content, text in [
             (row.encode("utf-16"), "coin.vectors:1: this is UTF-16"),
@@ -81,17 +70,17 @@ class HashModule(Folder):
             (f"message 00 {wanted}".encode(), hashlib.blake2s(b"\0").hexdigest()),
         ]:
             self.vectors.write_bytes(content)
-            self.assertIn(text, self.check(1))
+            assert text in self.check(1)
 
         os.utime(self.folder / "coin.so", (0, 0))
-        self.assertIn("older than its source", self.check(1))
+        assert "older than its source" in self.check(1)
 
     def test_a_constant_in_lane_0_only(self):
         mistake = f"v32 one = {{1}}; last_block[3] = {NONCES} + 1 - one;"
         output = self.assert_blamed(f"last_block[3] = {NONCES};", mistake, "lane 1 is wrong")
         line = self.source.read_text().splitlines().index("    " + mistake) + 1
-        self.assertEqual(output.count("this fills lane 0 only"), 1)
-        self.assertIn(f"coin.c:{line}: this fills lane 0 only", output)
+        assert output.count("this fills lane 0 only") == 1
+        assert f"coin.c:{line}: this fills lane 0 only" in output
 
     def test_one_nonce_in_every_lane(self):
         self.assert_blamed("v32_count_from", "v32_splat", "Nonces are skipped: lane 1 repeats")
@@ -120,26 +109,26 @@ class HashModule(Folder):
     def test_a_compile_error_names_the_line_once(self):
         self.edit("(void)scratch;", "no_such_function();")
         output = self.tool("build", "coin", status=1)
-        self.assertEqual(len([line for line in output.splitlines() if " error: " in line]), 1)
-        self.assertRegex(output, r"(?m)^coin\.c:\d+:\d+: error: .*no_such_function")
+        assert len([line for line in output.splitlines() if " error: " in line]) == 1
+        assert re.search(r"(?m)^coin\.c:\d+:\d+: error: .*no_such_function", output)
 
     def test_nothing_is_overwritten(self):
-        self.assertIn("exists already", self.tool("new", "coin", "--chain", status=1))
-        self.assertTrue(self.source.read_text().startswith(FEW_VARIANTS))
-        self.assertIn("a name has only", self.tool("new", "My Coin", status=1))
+        assert "exists already" in self.tool("new", "coin", "--chain", status=1)
+        assert self.source.read_text().startswith(FEW_VARIANTS)
+        assert "a name has only" in self.tool("new", "My Coin", status=1)
 
 
-class ChainModule(Folder):
-    def setUp(self):
-        super().setUp()
+class TestChainModule(Folder):
+    @pytest.fixture(autouse=True)
+    def start_a_module(self, make_folder):
         self.tool("new", "coin", "--chain")
 
     def test_the_starter(self):
         self.tool("build", "coin")
-        self.assertIn("ok   coin scalar: 1 of 1 rows", self.check(0))
+        assert "ok   coin scalar: 1 of 1 rows" in self.check(0)
 
     def test_a_stage_that_is_not_there(self):
-        self.assertIn("jh512", self.tool("stages").split())
+        assert "jh512" in self.tool("stages").split()
         self.assert_blamed("jh512", "jh521", "there is no stage 'jh521'")
 
     def test_a_missing_known_answer(self):

@@ -1,46 +1,21 @@
 """docs/writing-a-module.md, followed to the letter against the nadir installed in NADIR_PREFIX."""
 
-import hashlib
 import os
 import re
-import shutil
 import subprocess
-import tempfile
-import unittest
-from pathlib import Path
+from collections import Counter
 
-from e2e.rig import PATIENCE, environment, gpus
-from interface.pool import COINBASE_END, COINBASE_START, Connection, Pool
+import pytest
+from support.cards import gpus
+from support.miner import PATIENCE, SOURCE, run
+from support.pool import Pool
 
-PAGE = Path(__file__).resolve().parents[2] / "docs" / "writing-a-module.md"
+PAGE = SOURCE / "docs" / "writing-a-module.md"
 PREFIX = os.environ.get("NADIR_PREFIX")
-DIFFICULTY = 2**-12
 
 
 def blake3(message):
-    digest = subprocess.run(["b3sum", "--raw"], input=message, capture_output=True, check=True)
-    return int.from_bytes(digest.stdout, "little")
-
-
-def backwards(text):
-    return bytes.fromhex(text)[::-1]
-
-
-class Judge(Connection):
-    """Rebuilds each share's header from Connection's job, and has b3sum hash it."""
-
-    def reply_to(self, request):
-        if request["method"] != "mining.submit":
-            super().reply_to(request)
-            return
-        _, _, extranonce, time, nonce = request["params"]
-        coinbase = bytes.fromhex(COINBASE_START + "0a0b0c0d" + extranonce + COINBASE_END)
-        root = hashlib.sha256(hashlib.sha256(coinbase).digest()).digest()
-        header = backwards("20000000") + bytes(32) + root
-        header += backwards(time) + backwards("1d00ffff") + backwards(nonce)
-        valid = blake3(header) <= 0xFFFF * 2**208 / DIFFICULTY
-        self.server.verdicts.setdefault(self.client_address, []).append(valid)
-        self.send(id=request["id"], result=valid, error=None)
+    return subprocess.check_output(["b3sum", "--raw"], input=message)
 
 
 def blocks():
@@ -53,50 +28,38 @@ def as_script(kind, text):
     return f"cat >{kind.removeprefix('c file=')} <<'END_OF_FILE'\n{text}END_OF_FILE\n"
 
 
-class Page(unittest.TestCase):
+class TestPage:
     def test_the_module_is_short(self):
         (source,) = [text for kind, text in blocks() if kind == "c file=blake3.c"]
-        self.assertLess(len(source.splitlines()), 100)
+        assert len(source.splitlines()) < 100
 
-    @unittest.skipUnless(PREFIX and shutil.which("b3sum"), "no NADIR_PREFIX, or no b3sum")
-    def test_from_new_to_accepted_shares(self):
-        with tempfile.TemporaryDirectory() as folder, Pool(DIFFICULTY) as pool:
-            pool.RequestHandlerClass, pool.verdicts = Judge, {}
-            done = subprocess.run(
-                ["bash", "-euo", "pipefail", "-c", "".join(as_script(*b) for b in blocks())],
-                cwd=folder,
-                env=environment(
-                    {
-                        "PATH": f"{PREFIX}/bin:{os.environ['PATH']}",
-                        "PKG_CONFIG_PATH": f"{PREFIX}/lib/pkgconfig",
-                        "POOL": pool.url,
-                    }
-                ),
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                text=True,
-                timeout=10 * PATIENCE,
-                check=False,
-            )
+    @pytest.mark.needs("b3sum")
+    @pytest.mark.skipif(not PREFIX, reason="no NADIR_PREFIX")
+    def test_from_new_to_accepted_shares(self, tmp_path):
+        pool = Pool(hash=blake3, difficulty=2**-12)
+        env = {"PATH": f"{PREFIX}/bin:{os.environ['PATH']}", "POOL": pool.url}
+        env["PKG_CONFIG_PATH"] = f"{PREFIX}/lib/pkgconfig"
+        words = ("-euo", "pipefail", "-c", "".join(as_script(*block) for block in blocks()))
+        how = {"cwd": tmp_path, "stderr": subprocess.STDOUT, "timeout": 10 * PATIENCE}
+        done = run(*words, program="bash", env=env, **how)
         output = done.stdout
         print(output)
-        self.assertEqual(done.returncode, 0)
-        self.assertNotIn("warning", output)
-        self.assertIn("ok   blake3 reference: 8 of 8 rows", output)
+        assert done.returncode == 0
+        assert "warning" not in output
+        assert "ok   blake3 reference: 8 of 8 rows" in output
         backends = "cpu cuda" if gpus() else "cpu"
-        self.assertEqual(output.count(f".so passed on: {backends}\n"), 3)
-        self.assertRegex(output, r"scalar, one thread +[\d.]+ \w?H/s")
+        assert output.count(f".so passed on: {backends}\n") == 3
+        assert re.search(r"scalar, one thread +[\d.]+ \w?H/s", output)
 
         words = dict(re.findall(r"\b(version|time|bits|merkle)=(\w+)", PAGE.read_text()))
         start = bytes.fromhex("{version}{0}{merkle}{time}{bits}".format("0" * 64, **words))
         nonce = int(re.findall(r"^\d+$", output, re.MULTILINE)[-1])
-        genesis = blake3(start + nonce.to_bytes(4, "little"))
-        self.assertLessEqual(genesis, 0x0FFFF0 << 8 * (0x1E - 3))
-        self.assertIn(f"{genesis:064x} meets the target", output)
+        genesis = int.from_bytes(blake3(start + nonce.to_bytes(4, "little")), "little")
+        assert genesis <= 0x0FFFF0 << 8 * (0x1E - 3)
+        assert f"{genesis:064x} meets the target" in output
 
-        self.assertEqual(len(pool.verdicts), 2)
-        for verdicts in pool.verdicts.values():
-            self.assertGreaterEqual(len(verdicts), 3)
-            self.assertTrue(all(verdicts))
+        shares_by_miner = Counter(share.client for share in pool.shares)
+        assert len(shares_by_miner) == 2 and min(shares_by_miner.values()) >= 3
+        assert pool.got_only_good_shares()
         on_gpus = output.split("accepted: 3/3")[1]
-        self.assertEqual("GPU #0" in on_gpus, bool(gpus()))
+        assert ("GPU #0" in on_gpus) == bool(gpus())

@@ -1,14 +1,14 @@
 """Mining on a pool of each dialect."""
 
+import json
 import re
-import unittest
 
-from e2e.rig import BUILD
+import pytest
+from support.dag import ANY_HASH, NO_HASH, SEEDS, easy, leave_unjudged, mine
+from support.dag_pools import EthereumStratumPool, EthProxyPool, HeightlessPool, KawPowPool, tour
+from support.miner import SANITIZED
+from support.pool import agree
 
-from .chains import ANY_HASH, NO_HASH, SEEDS, easy, leave_unjudged, mine
-from .pools import EthereumStratumPool, EthProxyPool, HeightlessPool, KawPowPool, tour
-
-SANITIZED = "-fsanitize" in (BUILD / "config.log").read_text(errors="replace")
 DIALECTS = [
     (KawPowPool, "kawpow", "88a2"),
     (EthereumStratumPool, "ethash", "4f29"),
@@ -16,31 +16,31 @@ DIALECTS = [
 ]
 
 
-class Shares(unittest.TestCase):
+class TestShares:
     def tour(self, kind, algo, prefix=""):
         with kind(algo, prefix) as pool, mine(algo, pool.url) as miner:
             tour(pool, miner, easy(algo))
-        self.assertNotIn("yay", miner.log)
+        assert "yay" not in miner.log
         return miner.log
 
     def test_kawpow(self):
-        self.assertIn("kawpow block 7500, diff 23922.956", self.tour(KawPowPool, "kawpow", "88a2"))
+        assert "kawpow block 7500, diff 23922.956" in self.tour(KawPowPool, "kawpow", "88a2")
 
     def test_firopow(self):
         self.tour(KawPowPool, "firopow", "7")
 
     def test_ethereum_stratum(self):
         log = self.tour(EthereumStratumPool, "ethash", "4f29")
-        self.assertIn("The pool speaks EthereumStratum/1.0.0", log)
-        self.assertIn("ethash epoch from block 30000\n", log)
+        assert "The pool speaks EthereumStratum/1.0.0" in log
+        assert "ethash epoch from block 30000\n" in log
 
     def test_eth_proxy(self):
         log = self.tour(EthProxyPool, "etchash")
-        self.assertIn("The pool speaks eth-proxy", log)
-        self.assertIn(f"difficulty set to {2**256 / easy('etchash'):g}\n", log)
+        assert "The pool speaks eth-proxy" in log
+        assert f"difficulty set to {2**256 / easy('etchash'):g}\n" in log
 
     def test_kawpows_dialect_on_an_ethash_pool(self):
-        self.assertIn("a target in each job", self.tour(HeightlessPool, "ethash"))
+        assert "a target in each job" in self.tour(HeightlessPool, "ethash")
 
     def test_both_halves_of_an_etchash_epoch(self):
         with EthProxyPool("etchash") as pool, mine("etchash", pool.url) as miner:
@@ -57,25 +57,25 @@ class Shares(unittest.TestCase):
 
     def test_a_job_before_the_logins_answer(self):
         class Hasty(KawPowPool):
-            def on_authorize(self, request):
-                self.send_job(self.jobs[-1])
-                self.answer(request, True)
+            def authorize(self, client, request):
+                self.send_job(client, self.jobs[-1])
+                agree(client, request)
 
-        with Hasty("kawpow", "88") as pool:
-            job = pool.announce(1, easy("kawpow"))
-            with mine("kawpow", pool.url) as miner:
-                pool.wait_for_shares(miner, job)
+        pool = Hasty("kawpow", "88")
+        job = pool.announce(1, easy("kawpow"))
+        miner = mine("kawpow", pool.url)
+        pool.wait_for_shares(miner, job)
 
 
-@unittest.skipIf(SANITIZED, "a full-size cache takes minutes under sanitizers")
-class RealShares(unittest.TestCase):
+@pytest.mark.skipif(SANITIZED, reason="a full-size cache takes minutes under sanitizers")
+class TestRealShares:
     """Published shares, found again by the full-size modules. A long prefix points at each."""
 
     def find(self, pool, nonce, **job):
         with pool, mine(pool.algo, pool.url, "--shares-limit", 1, small=False) as miner:
             pool.announce(**job)
-            self.assertEqual(miner.status(), 0, miner.log)
-        self.assertEqual([share.nonce for share in pool.shares], [nonce])
+            assert miner.status() == 0, miner.log
+        assert [share.nonce for share in pool.shares] == [nonce]
         return miner.log
 
     def test_a_ravencoin_block_at_a_target_equal_to_its_hash(self):
@@ -88,8 +88,8 @@ class RealShares(unittest.TestCase):
             target=0x000000000001358BD99973E3F711B933B43CBA19FB9941BDE5F3FA0EBC4E0B0C,
         )
         mix = "60cf4a1b02238f71f4583601dd40ec4e2366b063ebdb18770257f3046d5ba7fd"
-        self.assertEqual(pool.shares[0].mix, mix)
-        self.assertRegex(log, r"\(diff 53987\.661\).*yay")
+        assert pool.shares[0].mix == mix
+        assert re.search(r"\(diff 53987\.661\).*yay", log)
 
     def test_an_etchash_share_from_a_seed_alone(self):
         log = self.find(
@@ -99,42 +99,34 @@ class RealShares(unittest.TestCase):
             header="32d6c83f7fc493aa224a8fcc3ac007e6113d28ed70717e7d5a7505d72d4bdd7f",
             target=0xFFFF << 209,
         )
-        self.assertRegex(log, r"\(diff 0\.718\).*yes!")
+        assert re.search(r"\(diff 0\.718\).*yes!", log)
 
 
-class Nonces(unittest.TestCase):
+class TestNonces:
     def test_the_prefix_is_never_carried_into(self):
         for kind, algo, prefix in [
             (KawPowPool, "kawpow", "ff" * 7),
             (EthereumStratumPool, "ethash", "0123456789abcd"),
         ]:
-            with (
-                self.subTest(algo),
-                kind(algo, prefix, leave_unjudged) as pool,
-                mine(algo, pool.url) as miner,
-            ):
+            with kind(algo, prefix, leave_unjudged) as pool, mine(algo, pool.url) as miner:
                 job = pool.announce(1, ANY_HASH)
-                pool.wait(miner, lambda: len(pool.shares) >= 256)
+                miner.until(lambda: len(pool.shares) >= 256)
                 miner.wait_for("used up")
                 pool.wait_for_shares(miner, pool.announce(2, ANY_HASH))
                 nonces = sorted(share.nonce for share in pool.shares_of(job))
-                self.assertEqual(nonces, [f"{prefix}{low:02x}" for low in range(256)])
+                assert nonces == [f"{prefix}{low:02x}" for low in range(256)]
 
-    def test_a_resent_job_repeats_none_even_on_a_new_connection(self):
-        for kind, algo, prefix in DIALECTS:
-            with (
-                self.subTest(kind.__name__),
-                kind(algo, prefix) as pool,
-                mine(algo, pool.url, "-r", 1, "-R", 1) as miner,
-            ):
-                job = pool.announce(1, easy(algo))
-                pool.wait_for_shares(miner, job)
-                pool.send_job(job)
-                pool.wait_for_shares(miner, job)
-                greetings = len(pool.greetings)
-                pool.hang_up()
-                pool.wait(miner, lambda count=greetings: len(pool.greetings) > count)
-                pool.wait_for_shares(miner, job, 6)
+    @pytest.mark.parametrize("kind, algo, prefix", DIALECTS)
+    def test_a_resent_job_repeats_none_even_on_a_new_connection(self, kind, algo, prefix):
+        with kind(algo, prefix) as pool, mine(algo, pool.url, "-r", 1, "-R", 1) as miner:
+            job = pool.announce(1, easy(algo))
+            pool.wait_for_shares(miner, job)
+            pool.send_job(pool.clients[0], job)
+            pool.wait_for_shares(miner, job)
+            greetings = len(pool.greetings)
+            pool.hang_up()
+            miner.until(lambda: len(pool.greetings) > greetings)
+            pool.wait_for_shares(miner, job, 6)
 
     def test_rigs_without_a_prefix_start_far_apart(self):
         for kind, algo, _ in DIALECTS:
@@ -143,20 +135,17 @@ class Nonces(unittest.TestCase):
                 with kind(algo) as pool, mine(algo, pool.url) as miner:
                     job = pool.announce(1, easy(algo), header="11" * 32)
                     starts.append(int(pool.wait_for_shares(miner, job, 1)[0].nonce, 16))
-            self.assertGreater(abs(starts[0] - starts[1]), 2**32, kind)
+            assert abs(starts[0] - starts[1]) > 2**32, kind
 
 
-class BadInput(unittest.TestCase):
+class TestBadInput:
     def refused(self, kind, algo, message, reason):
-        with self.subTest(reason), kind(algo) as pool, mine(algo, pool.url) as miner:
-            pool.wait(miner, lambda: pool.logged_in)
-            if isinstance(message, bytes):
-                pool.write(message)
-            else:
-                pool.send(**message)
-            self.assertEqual(miner.status(), 2, miner.log)
-            self.assertRegex(miner.log, f"Stratum connection failed: .*{re.escape(reason)}")
-            self.assertNotRegex(miner.log, r"block \d|worker")
+        with kind(algo) as pool, mine(algo, pool.url) as miner:
+            [client] = miner.until(lambda: pool.clients)
+            client.send_line(json.dumps(message).encode() if isinstance(message, dict) else message)
+            assert miner.status() == 2, miner.log
+            assert re.search(f"Stratum connection failed: .*{re.escape(reason)}", miner.log)
+            assert not re.search(r"block \d|worker", miner.log)
 
     def test_jobs(self):
         header, seed, target = "ab" * 32, SEEDS[1], "0f" * 32
@@ -193,30 +182,26 @@ class BadInput(unittest.TestCase):
         ]:
             message = {"method": method, "params": params}
             self.refused(EthereumStratumPool, "ethash", message, reason)
-        self.refused(EthProxyPool, "ethash", b"<html>\n", "no JSON object")
+        self.refused(EthProxyPool, "ethash", b"<html>", "no JSON object")
 
     def test_text_from_a_pool_stays_text(self):
         text, shown = "\x1b[2J%s%n\nforged", "?[2J%s%n?forged"
+        pool = EthProxyPool("ethash")
+        pool.unknown = lambda client, request: client.answer(request, error={"message": text})
+        del pool.handlers["eth_getWork"], pool.handlers["eth_submitWork"]
+        miner = mine("ethash", pool.url)
+        miner.wait_for(f"failed: the pool refused mining.subscribe: {shown}")
+        miner.wait_for(f"No work from the pool: {shown}")
+        pool.announce(1, easy("ethash"))
+        miner.wait_for(f"reject reason: {shown}")
 
-        class Rude(EthProxyPool):
-            def on_unknown(self, request):
-                self.send(id=request["id"], error={"message": text})
-
-            on_getWork = on_submitWork = on_unknown
-
-        with Rude("ethash") as pool, mine("ethash", pool.url) as miner:
-            miner.wait_for(f"failed: the pool refused mining.subscribe: {shown}")
-            miner.wait_for(f"No work from the pool: {shown}")
-            pool.announce(1, easy("ethash"))
-            miner.wait_for(f"reject reason: {shown}")
-
-    def test_a_job_id_goes_back_unchanged(self):
-        for kind, algo, prefix in DIALECTS[:2]:
-            with kind(algo, prefix) as pool, mine(algo, pool.url) as miner:
-                pool.wait_for_shares(miner, pool.announce(1, easy(algo), id='"],\n%s\\é'), 1)
+    @pytest.mark.parametrize("kind, algo, prefix", DIALECTS[:2])
+    def test_a_job_id_goes_back_unchanged(self, kind, algo, prefix):
+        with kind(algo, prefix) as pool, mine(algo, pool.url) as miner:
+            pool.wait_for_shares(miner, pool.announce(1, easy(algo), id='"],\n%s\\é'), 1)
 
     def test_the_password_stays_out_of_the_dump(self):
         with EthProxyPool("ethash") as pool, mine("ethash", pool.url, "-P") as miner:
             pool.announce(1, NO_HASH)
             miner.wait_for('"eth_getWork"')
-        self.assertNotIn('"x"', miner.log)
+        assert '"x"' not in miner.log

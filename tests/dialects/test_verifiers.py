@@ -4,14 +4,13 @@ NADIR_VERIFIERS names the folder that verifiers/install filled."""
 import json
 import os
 import subprocess
-import unittest
 from pathlib import Path
 
-from e2e.rig import rows
-
-from .chains import leave_unjudged, mine, one_in
-from .nodes import EthereumNode, RavencoinNode
-from .pools import EthereumStratumPool, EthProxyPool, KawPowPool, tour
+import pytest
+from support.dag import leave_unjudged, mine, one_in
+from support.dag_nodes import EthereumNode, RavencoinNode
+from support.dag_pools import EthereumStratumPool, EthProxyPool, KawPowPool, tour
+from support.miner import rows
 
 FOLDER = os.environ.get("NADIR_VERIFIERS")
 SCRIPT = Path(__file__).resolve().parent / "verifiers" / "hash.js"
@@ -37,11 +36,8 @@ def shares_of_a_tour(kind, algo, prefix):
 
 
 def blocks(kind, algo, height):
-    with (
-        kind(algo, height, EASY[algo], leave_unjudged) as node,
-        mine(algo, node.url, "--shares-limit", 2, small=False) as miner,
-    ):
-        assert miner.status() == 0, miner.log
+    node = kind(algo, height, EASY[algo], leave_unjudged)
+    mine(algo, node.url, "--shares-limit", 2, small=False).ends_with(0)
     return node.blocks
 
 
@@ -51,15 +47,15 @@ def question(share):
     return {**fields, "nonce": share.nonce, **SIZES[job.algo, job.seed]}
 
 
-@unittest.skipUnless(FOLDER, "NADIR_VERIFIERS is not set")
-class Verifiers(unittest.TestCase):
+@pytest.mark.skipif(not FOLDER, reason="NADIR_VERIFIERS is not set")
+class TestVerifiers:
     def agree(self, shares, count):
-        self.assertEqual(len(shares), count)
+        assert len(shares) == count
         questions = json.dumps([question(share) for share in shares])
         answers = subprocess.check_output(["node", SCRIPT, FOLDER], input=questions, text=True)
         for share, answer in zip(shares, json.loads(answers), strict=True):
-            self.assertLessEqual(int(answer["hash"], 16), share.job.target, share)
-            self.assertIn(share.mix, (None, answer["mix"]), share)
+            assert int(answer["hash"], 16) <= share.job.target, share
+            assert share.mix in (None, answer["mix"]), share
 
     def test_kawpow(self):
         shares = shares_of_a_tour(KawPowPool, "kawpow", "88a2")
@@ -73,10 +69,8 @@ class Verifiers(unittest.TestCase):
     def test_etchash_in_the_second_half_of_a_long_epoch(self):
         shares = []
         for kind, prefix in ((EthereumStratumPool, "4f29"), (EthProxyPool, "")):
-            with (
-                kind("etchash", prefix, leave_unjudged) as pool,
-                mine("etchash", pool.url, small=False) as miner,
-            ):
+            pool = kind("etchash", prefix, leave_unjudged)
+            with mine("etchash", pool.url, small=False) as miner:
                 pool.wait_for_shares(miner, pool.announce(11_730_000, EASY["etchash"]))
             shares += sample(pool)
         self.agree(shares, 6)

@@ -3,9 +3,9 @@
 import hashlib
 import itertools
 import json
-import unittest
 
-from .rig import GENESIS, ON_CPU, TEST_MODULES, needs_gpu, run
+import pytest
+from support.miner import GENESIS, ON_CPU, TEST_MODULES, run
 
 BRANCH_MASK = 0x30
 
@@ -40,12 +40,12 @@ def scan(stages, flags, count, target="0" * 64, known=None, env=None):
 class Chains:
     def agrees(self, stages, count, target="1" + "0" * 63, flags=(), env=None):
         done = scan(stages, [*self.flags, *flags], count, target, env=env)
-        self.assertEqual(done.returncode, 0, done.stderr)
+        assert done.returncode == 0, done.stderr
         hashes = {nonce: hash_of(stages, nonce) for nonce in range(2**32 - count, 2**32)}
         lowest = min(hashes, key=hashes.get)
         hits = [nonce for nonce, value in hashes.items() if value <= target]
         expected = {"min_nonce": lowest, "min_hash": hashes[lowest], "hits": hits}
-        self.assertEqual(json.loads(done.stdout), expected)
+        assert json.loads(done.stdout) == expected
 
     def test_one_stage(self):
         self.agrees("sha3_256", 1000)
@@ -57,35 +57,37 @@ class Chains:
         self.agrees("sha512 sha512,sha256+pad,halves:sha3_256 halves:sha3_256", 1000)
 
 
-class OnCpu(Chains, unittest.TestCase):
+class TestOnCpu(Chains):
     flags = ON_CPU
 
     def test_references_alone(self):
         self.agrees("sha512 halves:sha3_256|sha256+pad", 500, flags=["--cpu-variant", "scalar"])
 
-    def test_mistakes_are_named(self):
-        for stages, message in {
-            "": "ends with 0 bytes",
-            "sha512 sha513": "no stage 'sha513'",
-            "sha512 sha3_256": "sha3_256 cannot take a digest of 64 bytes",
-            "keep32": "keep32 cannot take a header",
-            "sha512|sha512": "cannot begin with a branch",
-            "sha512 sha256|sha512": "'sha512' gives 64 bytes, and the branch before it 32",
-            "sha512 sha512|sha512|sha512": "needs two branches",
-            "sha512 " + ",".join(["sha512"] * 5): "shuffles more than 4",
-            "sha512 " * 129: "more than 128 items",
-            "sha512+sha512 " * 81: "more than 160 steps",
-        }.items():
-            with self.subTest(stages[:40]):
-                done = scan(stages, ON_CPU, 1, known="0" * 64)
-                self.assertNotEqual(done.returncode, 0)
-                self.assertIn(message, done.stderr)
+    @pytest.mark.parametrize(
+        "stages, message",
+        [
+            ("", "ends with 0 bytes"),
+            ("sha512 sha513", "no stage 'sha513'"),
+            ("sha512 sha3_256", "sha3_256 cannot take a digest of 64 bytes"),
+            ("keep32", "keep32 cannot take a header"),
+            ("sha512|sha512", "cannot begin with a branch"),
+            ("sha512 sha256|sha512", "'sha512' gives 64 bytes, and the branch before it 32"),
+            ("sha512 sha512|sha512|sha512", "needs two branches"),
+            ("sha512 " + ",".join(["sha512"] * 5), "shuffles more than 4"),
+            ("sha512 " * 129, "more than 128 items"),
+            ("sha512+sha512 " * 81, "more than 160 steps"),
+        ],
+    )
+    def test_mistakes_are_named(self, stages, message):
+        done = scan(stages, ON_CPU, 1, known="0" * 64)
+        assert done.returncode != 0
+        assert message in done.stderr
 
 
-@needs_gpu
-class OnCuda(Chains, unittest.TestCase):
+@pytest.mark.gpu
+class TestOnCuda(Chains):
     flags = ("--backend", "cuda", "-d", "0")
 
-    def test_a_batch_larger_than_the_slots_with_few_and_with_too_many_hits(self):
-        for target in "01", "08":
-            self.agrees("sha3_256", 70001, target + "0" * 62, ["-i", 17], {"GPUSIM_SMS": 1})
+    @pytest.mark.parametrize("target", ["01", "08"])
+    def test_a_batch_larger_than_the_slots_with_few_and_with_too_many_hits(self, target):
+        self.agrees("sha3_256", 70001, target + "0" * 62, ["-i", 17], {"GPUSIM_SMS": 1})

@@ -4,11 +4,23 @@ import os
 import re
 import signal
 import socket
-import time
-import unittest
-from pathlib import Path
 
-from .rig import GENESIS, ON_CPU, Miner, free_port, gpus, run, run_json, wait_until
+import pytest
+from support.cards import gpus
+from support.lifetime import keep
+from support.miner import (
+    GENESIS,
+    ON_CPU,
+    Miner,
+    assert_ends_within_a_second,
+    proc,
+    refusal,
+    run,
+    run_json,
+    wait_until,
+)
+from support.pool import Pool, hang_up_on
+from support.server import free_port
 
 POOL = ("-a", "sha256d", "-o", "stratum+tcp://127.0.0.1:1", "-u", "me")
 SCAN = ("-a", "sha256d", "--scan", GENESIS)
@@ -75,114 +87,95 @@ BAD_INPUT = [
 ]
 
 
-class CommandLine(unittest.TestCase):
-    def test_bad_input_exits_1_and_names_the_cause(self):
-        for words, cause in BAD_INPUT:
-            with self.subTest(words):
-                done = run(*words)
-                self.assertEqual((done.returncode, done.stdout), (1, ""))
-                self.assertIn(cause, done.stderr)
+class TestCommandLine:
+    @pytest.mark.parametrize("words, cause", BAD_INPUT)
+    def test_bad_input_exits_1_and_names_the_cause(self, words, cause):
+        assert cause in refusal(*words)
 
     def test_help_and_version(self):
-        self.assertIn("-R, --retry-pause SECONDS", run("--help").stdout)
-        self.assertRegex(run("-V").stdout, r"^nadir \d")
+        assert "-R, --retry-pause SECONDS" in run("--help").stdout
+        assert re.search(r"^nadir \d", run("-V").stdout)
 
     def test_the_demo_gets_shares_accepted_in_ccminers_words(self):
         done = run("--alg=sha256d", "--demo", "-t1", "--backend", "CPU", "--shares-limit", 3)
-        self.assertEqual(done.returncode, 0)
+        assert done.returncode == 0
         for line in done.stdout.splitlines():
-            self.assertRegex(line, r"^\[\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\] [ -~]+$")
-        self.assertIn("1 miner thread started, using 'sha256d' algorithm.", done.stdout)
+            assert re.search(r"^\[\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\] [ -~]+$", line)
+        assert "1 miner thread started, using 'sha256d' algorithm." in done.stdout
         shares = re.findall(r"accepted: (\S+) \(diff [\d.]+\), [\d.]+ .?H/s \(yes!\)", done.stdout)
-        self.assertEqual(shares, ["1/1", "2/2", "3/3"])
+        assert shares == ["1/1", "2/2", "3/3"]
 
     def test_the_benchmark_reports_in_both_forms(self):
         words = ("-a", "scrypt", "--benchmark", "--time-limit", 1, *ON_CPU)
         (result,) = run_json(*words)
-        self.assertEqual(
-            (result["algo"], result["backend"], result["device"]), ("scrypt", "cpu", 0)
-        )
-        self.assertGreater(result["hashes"], 0)
-        self.assertAlmostEqual(result["hashrate"] * result["seconds"] / result["hashes"], 1)
+        assert (result["algo"], result["backend"], result["device"]) == ("scrypt", "cpu", 0)
+        assert result["hashes"] > 0
+        assert result["hashrate"] * result["seconds"] == pytest.approx(result["hashes"], 5e-8)
         done = run(*words)
-        self.assertRegex(done.stdout, r"Benchmark: [\d.]+ .?H/s\n$")
-        self.assertGreater(int(done.stderr), 0)
+        assert re.search(r"Benchmark: [\d.]+ .?H/s\n$", done.stdout)
+        assert int(done.stderr) > 0
 
     def test_the_selftest_passes(self):
-        done = run("--selftest", "--backend", "cpu")
-        self.assertEqual(done.returncode, 0, done.stdout)
-        self.assertEqual(
-            done.stdout.splitlines()[-1], f"{done.stdout.count('ok   ')} passed, 0 failed"
-        )
+        done = run("--selftest", "--backend", "cpu", status=0)
+        assert done.stdout.splitlines()[-1] == f"{done.stdout.count('ok   ')} passed, 0 failed"
 
-    def test_retries_run_out_with_status_2(self):
-        for scheme in ("stratum+tcp", "http"):
-            url = f" {scheme}://127.0.0.1:{free_port()}\r"
-            done = run("-a", "sha256d", "-o", url, "-u", "me", "-r", 1, "-R", 1, *ON_CPU)
-            self.assertEqual(done.returncode, 2)
-            self.assertEqual(done.stdout.count("...retry after 1 seconds"), 1)
+    @pytest.mark.parametrize("scheme", ["stratum+tcp", "http"])
+    def test_retries_run_out_with_status_2(self, scheme):
+        url = f" {scheme}://127.0.0.1:{free_port()}\r"
+        done = run("-a", "sha256d", "-o", url, "-u", "me", "-r", 1, "-R", 1, *ON_CPU, status=2)
+        assert done.stdout.count("...retry after 1 seconds") == 1
 
     def test_passwords_stay_out_of_the_log_and_the_process_list(self):
-        with socket.create_server(("127.0.0.1", 0)) as server:
-            address = f"127.0.0.1:{server.getsockname()[1]}"
-            for login in (
-                (f"stratum+tcp://me:s%33cret@{address}",),
-                (f"stratum+tcp://{address}", "-u", "me", "-p", "s3cret"),
-                (f"stratum+tcp://{address}/", "-O", "me:s3cret"),
-            ):
-                with Miner("-a", "sha256d", "-P", *ON_CPU, "-o", *login) as miner:
-                    with server.accept()[0] as pool, pool.makefile() as lines:
-                        next(line for line in lines if "mining.subscribe" in line)
-                        pool.sendall(b'{"id":1,"result":[[],"00",4]}\n')
-                        self.assertIn('["me","s3cret"]', lines.readline())
-                    miner.wait_for("Stratum connection failed")
-                    shown = Path(f"/proc/{miner.process.pid}/cmdline").read_text()
-                    self.assertNotIn("cret", shown + miner.log)
+        pool = Pool()
+        pool.handlers["mining.authorize"] = hang_up_on
+        for login in (
+            ("-o", f"stratum+tcp://me:s%33cret@{pool.address}"),
+            (pool, "-u", "me", "-p", "s3cret"),
+            ("-o", f"{pool.url}/", "-O", "me:s3cret"),
+        ):
+            with Miner("-a", "sha256d", "-P", *ON_CPU, *login) as miner:
+                miner.wait_for("Stratum connection failed")
+                assert pool.params_of("mining.authorize")[-1] == ["me", "s3cret"]
+                assert "cret" not in proc(miner.process.pid, "cmdline") + miner.log
+            pool.requests.clear()
 
-    @unittest.skipIf(gpus(), "there is a GPU")
+    @pytest.mark.skipif(gpus(), reason="there is a GPU")
     def test_without_a_gpu_the_cpu_mines_unless_cuda_was_asked_for(self):
         words = ("-a", "sha256d", "--demo", "--shares-limit", 1)
         done = run(*words)
-        self.assertEqual((done.returncode, done.stdout.count("mining on the CPU")), (0, 1))
-        done = run(*words, "--backend", "cuda")
-        self.assertEqual(done.returncode, 1)
-        self.assertIn("--backend cuda needs a GPU", done.stderr)
-        self.assertEqual(run(*words, "-d", 0).returncode, 4)
+        assert (done.returncode, done.stdout.count("mining on the CPU")) == (0, 1)
+        done = run(*words, "--backend", "cuda", status=1)
+        assert "--backend cuda needs a GPU" in done.stderr
+        assert run(*words, "-d", 0).returncode == 4
 
 
-class Signals(unittest.TestCase):
-    def ends_promptly(self, miner, number):
-        start = time.monotonic()
-        os.killpg(miner.process.pid, number)
-        self.assertEqual(miner.status(), 0, miner.log)
-        self.assertLess(time.monotonic() - start, 1)
-
-    def test_from_every_state(self):
-        with socket.create_server(("127.0.0.1", 0)) as silent:
-            address = f"127.0.0.1:{silent.getsockname()[1]}"
-            for words, sign, number in (
-                (("--benchmark", "-i", 31), "started", signal.SIGINT),
-                (("--demo",), "accepted", signal.SIGTERM),
-                (("--scan", GENESIS, "-D"), "started", signal.SIGINT),
-                (("-o", f"stratum+tcp://{address}"), "started", signal.SIGTERM),
-                (("-o", f"http://{address}"), "started", signal.SIGINT),
-                (("-o", f"stratum+tcp://127.0.0.1:{free_port()}"), "retry", signal.SIGINT),
-            ):
-                with (
-                    self.subTest(words),
-                    Miner("-a", "scrypt", "-u", "me", *ON_CPU, *words) as miner,
-                ):
-                    miner.wait_for(sign)
-                    self.ends_promptly(miner, number)
+class TestSignals:
+    @pytest.mark.parametrize(
+        "words, sign, number",
+        [
+            ("--benchmark -i 31", "started", signal.SIGINT),
+            ("--demo", "accepted", signal.SIGTERM),
+            (f"--scan {GENESIS} -D", "started", signal.SIGINT),
+            ("-o stratum+tcp://127.0.0.1:{silent}", "started", signal.SIGTERM),
+            ("-o http://127.0.0.1:{silent}", "started", signal.SIGINT),
+            ("-o stratum+tcp://127.0.0.1:{dead}", "retry", signal.SIGINT),
+        ],
+    )
+    def test_from_every_state(self, words, sign, number):
+        silent = keep(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
+        words = ("-a", "scrypt", "-u", "me", *words.format(silent=silent, dead=free_port()).split())
+        assert_ends_within_a_second(lambda: Miner(*words, *ON_CPU).wait_for(sign), number)
 
     def test_with_a_frozen_worker(self):
-        with Miner("-a", "sha256d", "--demo", *ON_CPU) as miner:
-            miner.wait_for("accepted")
+        def start():
+            miner = Miner("-a", "sha256d", "--demo", *ON_CPU).wait_for("accepted")
             os.kill(miner.workers()[0], signal.SIGSTOP)
-            self.ends_promptly(miner, signal.SIGTERM)
+            return miner
+
+        assert_ends_within_a_second(start)
 
     def test_workers_do_not_outlive_a_killed_supervisor(self):
-        with Miner("-a", "sha256d", "--benchmark", *ON_CPU) as miner:
-            wait_until(miner.workers)
-            miner.process.kill()
-            self.assertEqual(miner.status(), -signal.SIGKILL)
+        miner = Miner("-a", "sha256d", "--benchmark", *ON_CPU)
+        wait_until(miner.workers)
+        miner.process.kill()
+        assert miner.status() == -signal.SIGKILL

@@ -1,11 +1,9 @@
 """The tests that are programs of their own."""
 
 import re
-import tempfile
-import unittest
-from pathlib import Path
 
-from .rig import BUILD, TEST_MODULES, VECTORS, needs_gpu, rows, run
+import pytest
+from support.miner import BUILD, SOURCE, TEST_MODULES, VECTORS, rows, run
 
 # Further names in a module, for the same engines.
 TWINS = {
@@ -17,6 +15,7 @@ TWINS = {
 }
 WHOLE_HASHES = {"scrypt", "neoscrypt"}  # primitives that are modules, and not stages
 STAGES = {row[0] for row in rows("primitives.tsv")} - WHOLE_HASHES
+PROGRAMS = BUILD / "tests" / "bin"
 EMULATED = sorted((TEST_MODULES / "emulated").glob("*.so"))
 
 
@@ -31,44 +30,49 @@ def rows_by_module():
     return files
 
 
-class Programs(unittest.TestCase):
-    def passes(self, program, *words):
-        env = {"NADIR_MODULE_PATH": BUILD / "modules"}
-        done = run(*words, program=BUILD / "tests" / "bin" / program, env=env)
-        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-        return done.stdout
+FILES = rows_by_module()
+MODULES = sorted({line[0] for line in FILES["headers.tsv"]})
+BACKENDS = ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)]
 
-    def modules_hold(self, backend, folder, algos=None):
-        vectors, files = Path(self.enterContext(tempfile.TemporaryDirectory())), rows_by_module()
-        for name, lines in files.items():
-            (vectors / name).write_text("".join("\t".join(line) + "\n" for line in lines))
-        for algo in algos or sorted({line[0] for line in files["headers.tsv"]}):
-            with self.subTest(algo):
-                report = self.passes("check-module", backend, vectors, folder / f"{algo}.so")
-                for name, lines in files.items():
-                    count = sum(line[0] == algo for line in lines)
-                    self.assertEqual(f" {count} of {count} rows of {name}" in report, count > 0)
 
-    def every_row_holds(self, backend):
-        report = self.passes("check-stages", backend, VECTORS)
-        self.assertEqual(set(re.findall(r"ok +(\S+)", report)), STAGES)
-        self.modules_hold(backend, BUILD / "modules")
+def output_of(program, *words):
+    env = {"NADIR_MODULE_PATH": BUILD / "modules"}
+    return run(*words, program=PROGRAMS / program, env=env, status=0).stdout
 
-    def test_units(self):
-        sources = sorted((VECTORS.parent / "unit").glob("*.c"))
-        self.assertTrue(sources)
-        for source in sources:
-            with self.subTest(source.stem):
-                self.passes(source.stem, VECTORS)
 
-    def test_vectors_on_each_cpu_variant(self):
-        self.every_row_holds("cpu")
+def check_module(backend, module, folder):
+    for name, lines in FILES.items():
+        (folder / name).write_text("".join("\t".join(line) + "\n" for line in lines))
+    report = output_of("check-module", backend, folder, module)
+    for name, lines in FILES.items():
+        count = sum(line[0] == module.stem for line in lines)
+        assert (f" {count} of {count} rows of {name}" in report) == (count > 0)
 
-    @unittest.skipUnless(EMULATED, "this CPU has AVX-512 itself, or SIMDe is missing")
-    def test_vectors_on_emulated_avx512(self):
-        self.passes("check-stages-emulated", "cpu", VECTORS)
-        self.modules_hold("cpu", TEST_MODULES / "emulated", [path.stem for path in EMULATED])
 
-    @needs_gpu
-    def test_vectors_on_cuda(self):
-        self.every_row_holds("cuda")
+@pytest.mark.parametrize("unit", sorted(path.stem for path in SOURCE.glob("tests/unit/*.c")))
+def test_units(unit):
+    output_of(unit, VECTORS)
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_vectors_of_the_stages(backend):
+    assert set(re.findall(r"ok +(\S+)", output_of("check-stages", backend, VECTORS))) == STAGES
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_the_stages_do_not_pass_on_an_empty_table(backend, tmp_path):
+    (tmp_path / "primitives.tsv").write_text("# no rows\n")
+    assert run(backend, tmp_path, program=PROGRAMS / "check-stages").returncode == 1
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize("algo", MODULES)
+def test_vectors_of_a_module(backend, algo, tmp_path):
+    check_module(backend, BUILD / "modules" / f"{algo}.so", tmp_path)
+
+
+@pytest.mark.skipif(not EMULATED, reason="this CPU has AVX-512 itself, or SIMDe is missing")
+def test_vectors_on_emulated_avx512(tmp_path):
+    output_of("check-stages-emulated", "cpu", VECTORS)
+    for module in EMULATED:
+        check_module("cpu", module, tmp_path)

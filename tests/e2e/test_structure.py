@@ -1,13 +1,13 @@
 """.ci/structure.py, on small trees that each have one fault."""
 
-import shutil
 import subprocess
 import sys
-import tempfile
-import unittest
-from pathlib import Path
 
-SCRIPT = Path(__file__).resolve().parents[2] / ".ci/structure.py"
+import pytest
+from support.miner import SOURCE
+
+SCRIPT = SOURCE / ".ci/structure.py"
+FAR_APART = {"x/a.h": '#include "y/b.h"', "y/b.h": '#include "../z/c.h"'}
 SOUND = {
     "src/main.c": '#include "src/a/one.h"\nint main(void) { return one(); }',
     "src/a/one.h": "int one(void);",
@@ -18,10 +18,9 @@ SOUND = {
 }
 
 
-@unittest.skipUnless(SCRIPT.exists() and shutil.which("git"), "needs git, and a clone")
-class Structure(unittest.TestCase):
-    def check(self, additions):
-        root = Path(self.enterContext(tempfile.TemporaryDirectory()))
+@pytest.mark.needs("git", SCRIPT)
+class TestStructure:
+    def check(self, root, additions):
         for name in SOUND | additions:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_text(f"{SOUND.get(name, '')}\n{additions.get(name, '')}\n")
@@ -32,14 +31,14 @@ class Structure(unittest.TestCase):
         done = subprocess.run([sys.executable, SCRIPT], cwd=root, capture_output=True, text=True)
         return done.returncode, done.stdout + done.stderr
 
-    def test_a_sound_tree_passes(self):
-        self.assertEqual(self.check({}), (0, ""))
+    def test_a_sound_tree_passes(self, tmp_path):
+        assert self.check(tmp_path, {}) == (0, "")
 
-    def test_each_kind_of_fault_is_named(self):
-        far_apart = {"x/a.h": '#include "y/b.h"', "y/b.h": '#include "../z/c.h"'}
-        for additions, fault in (
+    @pytest.mark.parametrize(
+        "additions, fault",
+        [
             ({"src/b/three.c": '#include "src/a/one.h"'}, "each other: src/a, src/b\n"),
-            ({**far_apart, "z/c.h": '#include "x/d.h"', "x/d.h": ""}, "each other: x, y, z\n"),
+            ({**FAR_APART, "z/c.h": '#include "x/d.h"', "x/d.h": ""}, "each other: x, y, z\n"),
             (
                 {"src/a/one.c": '#include "src/a/own.h"', "src/a/own.h": '#include "src/a/one.h"'},
                 "each other: src/a/one, src/a/own\n",
@@ -51,8 +50,9 @@ class Structure(unittest.TestCase):
             ({"src/a/one.c": "int fork(void);\nint split(void) { return fork(); }"}, "calls fork"),
             ({"src/a/one.h": "#include <sys/prctl.h>"}, "includes <sys/prctl.h>"),
             ({"src/a/one.c": 'const char *self = "/proc/self/exe";'}, 'one.c has "/proc/'),
-        ):
-            with self.subTest(fault):
-                status, said = self.check(additions)
-                self.assertEqual((status, len(said.splitlines())), (1, 1), said)
-                self.assertIn(fault, said)
+        ],
+    )
+    def test_each_kind_of_fault_is_named(self, additions, fault, tmp_path):
+        status, said = self.check(tmp_path, additions)
+        assert (status, len(said.splitlines())) == (1, 1), said
+        assert fault in said

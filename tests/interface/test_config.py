@@ -2,13 +2,11 @@
 
 import json
 import os
-import tempfile
-import unittest
-from pathlib import Path
 
-from e2e.rig import NADIR, ON_CPU, Miner, free_port, run
-
-from .pool import Pool, dead_pool
+import pytest
+from support.miner import NADIR, ON_CPU, Miner, refusal, run
+from support.pool import EASY, HARD, Pool
+from support.server import free_port
 
 # As it is widely copied; a test fills in the addresses.
 SAMPLE = """\
@@ -19,10 +17,11 @@ SAMPLE = """\
 """
 
 
-class Config(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.pool = self.enterContext(Pool())
+class TestConfig:
+    @pytest.fixture(autouse=True)
+    def set_up(self, tmp_path):
+        self.folder = tmp_path
+        self.pool = Pool(difficulty=HARD)
         self.settings = {"algo": "sha256d", "url": self.pool.url, "user": "ré//", "pass": "#,}"}
 
     def saved(self, content, name="rig.conf"):
@@ -32,18 +31,18 @@ class Config(unittest.TestCase):
         return path
 
     def test_the_sample_mines_and_fails_over(self):
-        dead = self.enterContext(dead_pool())
+        dead = Pool(up=False).url
         for main, spare in ((self.pool.url, dead), (dead, self.pool.url)):
             text = SAMPLE.replace("MAIN", main).replace("SPARE", spare)
             path = self.saved(text.replace("PORT", str(free_port())))
             with Miner("-c", path, "--backend", "cpu", "-r", 0) as miner:
-                self.assertEqual(self.pool.next_login(miner), ("WALLET.rig1", ""))
+                assert self.pool.next_login(miner) == ("WALLET.rig1", "")
                 miner.wait_for("8 miner threads started, using 'sha256d'")
-                self.assertNotIn("skipped", miner.log)
+                assert "skipped" not in miner.log
 
     def test_files_as_editors_save_them_give_the_same_login(self):
         plain = json.dumps(self.settings, indent=2, ensure_ascii=False)
-        for name, content in {
+        for _editor, content in {
             "byte order mark": plain.encode("utf-8-sig"),
             "UTF-16": plain.encode("utf-16"),
             "UTF-16, big-endian": ("\ufeff" + plain).encode("utf-16-be"),
@@ -54,16 +53,16 @@ class Config(unittest.TestCase):
             "spaces in values": plain.replace("sha256d", " sha256d "),
             "notes": plain.replace("{", '{"_comment1": "a", "protocol": false, "quiet": false,'),
         }.items():
-            with self.subTest(name), Miner("-c", self.saved(content), *ON_CPU) as miner:
-                self.assertEqual(self.pool.next_login(miner), ("ré//", "#,}"))
+            with Miner("-c", self.saved(content), *ON_CPU) as miner:
+                assert self.pool.next_login(miner) == ("ré//", "#,}")
                 miner.wait_for("started")
-                self.assertNotIn("rig.conf", miner.log)
+                assert "rig.conf" not in miner.log
 
     def test_ccminers_keys_blanks_and_repeats_are_taken_with_a_warning(self):
         odd = '{"user": "old",\n"user": "a", "led": 1, "gpu-clock": [1, 2], "keep-clocks": 1, '
         path = self.saved(odd + '"cert": "", "intensity": "", ' + json.dumps(self.settings)[1:])
         with Miner("-c", path, *ON_CPU) as miner:
-            self.assertEqual(self.pool.next_login(miner)[0], "ré//")
+            assert self.pool.next_login(miner)[0] == "ré//"
             miner.wait_for("started")
         for warning in (
             "rig.conf:2:6: duplicate object key at '\"user\"'",
@@ -72,14 +71,14 @@ class Config(unittest.TestCase):
             "--led is ignored",
             "--gpu-clock is ignored",
         ):
-            self.assertIn(warning, miner.log)
+            assert warning in miner.log
 
     def test_a_switch_means_what_it_says(self):
         for value, on in ((1, True), ("true", True), ("1", True), (0, False), ("False", False)):
             path = self.saved({**self.settings, "protocol-dump": value})
-            with self.subTest(value), Miner("-c", path, *ON_CPU) as miner:
+            with Miner("-c", path, *ON_CPU) as miner:
                 miner.wait_for("sha256d block")
-                self.assertEqual("mining.subscribe" in miner.log, on)
+                assert ("mining.subscribe" in miner.log) == on
 
     def test_what_is_not_understood_ends_the_start_with_its_place_and_the_cure(self):
         def pool(**more):
@@ -112,42 +111,42 @@ class Config(unittest.TestCase):
             (pool(disabled="maybe"), '"pools[1].disabled"'),
             ({"pools": [self.pool.url]}, "pools[0] must be an object"),
         ):
-            with self.subTest(more):
-                done = run("-c", self.saved({**self.settings, **more}), "--time-limit", 1, *ON_CPU)
-                self.assertEqual((done.returncode, self.pool.logins), (1, []))
-                self.assertNotIn("secret", done.stderr)
-                for cause in causes:
-                    self.assertIn(cause, done.stderr)
+            done = run("-c", self.saved({**self.settings, **more}), "--time-limit", 1, *ON_CPU)
+            assert (done.returncode, self.pool.logins) == (1, [])
+            assert "secret" not in done.stderr
+            for cause in causes:
+                assert cause in done.stderr
 
     def test_a_url_in_place_of_the_file_is_refused(self):
         url = f"http://me:secret@{self.pool.address}/rig.conf"
         done = run("-c", url, "-a", "sha256d", "--demo", "--shares-limit", 1, *ON_CPU)
-        self.assertEqual((done.returncode, done.stderr.count("download it first")), (1, 1))
-        self.assertNotIn("secret", done.stderr)
+        assert (done.returncode, done.stderr.count("download it first")) == (1, 1)
+        assert "secret" not in done.stderr
 
     def test_installed_as_ccminer_it_reads_the_file_beside_it(self):
         program = self.folder / "ccminer"
         os.symlink(NADIR, program)
-        self.saved({**self.settings, "time-limit": 1}, "ccminer.conf")
+        self.saved({**self.settings, "shares-limit": 1}, "ccminer.conf")
+        self.pool.difficulty = EASY
         done = run(*ON_CPU, program=program)
-        self.assertEqual((done.returncode, self.pool.logins), (0, [("ré//", "#,}")]), done.stderr)
-        self.assertIn(f"using {self.folder}/ccminer.conf", done.stdout)
+        assert (done.returncode, self.pool.logins) == (0, [("ré//", "#,}")]), done.stderr
+        assert f"using {self.folder}/ccminer.conf" in done.stdout
 
     def test_fault_26_a_flag_wins_over_the_file_and_the_log_says_so(self):
         in_pools = {"algo": "scrypt", "pools": [{"url": self.pool.url, "userpass": "ré//:old"}]}
         for settings, key in ((self.settings, "pass"), (in_pools, "pools[0].userpass")):
             with Miner("-c", self.saved(settings), "-p", "d=8", "-asha256d", *ON_CPU) as miner:
-                self.assertEqual(self.pool.next_login(miner), ("ré//", "d=8"))
+                assert self.pool.next_login(miner) == ("ré//", "d=8")
                 miner.wait_for("using 'sha256d'")
-                self.assertIn(f'rig.conf: "{key}" is overridden by --pass', miner.log)
-                self.assertIn('rig.conf: "algo" is overridden by --algo', miner.log)
+                assert f'rig.conf: "{key}" is overridden by --pass' in miner.log
+                assert 'rig.conf: "algo" is overridden by --algo' in miner.log
 
     def test_fault_26_a_bad_flag_never_falls_back_to_the_default_file(self):
         os.symlink(NADIR, self.folder / "ccminer")
         self.saved(self.settings, "ccminer.conf")
         for words in (("--ulr", "x"), ("-o",), ("-c", "missing"), ("-c", self.saved({}))):
             done = run(*words, program=self.folder / "ccminer")
-            self.assertEqual((done.returncode, self.pool.logins), (1, []))
+            assert (done.returncode, self.pool.logins) == (1, [])
 
     def test_fault_27_a_broken_file_is_refused_with_the_place_and_the_text(self):
         for content, *causes in (
@@ -181,11 +180,9 @@ class Config(unittest.TestCase):
             ("[" * 100000, "depth"),
             (" " * 2**20 + "{}", "larger than 1 MiB"),
         ):
-            with self.subTest(causes):
-                done = run("-c", self.saved(content))
-                self.assertEqual((done.returncode, done.stdout), (1, ""))
-                self.assertNotIn("secret", done.stderr)
-                for cause in causes:
-                    self.assertIn(cause, done.stderr)
-        self.assertIn("Is a directory", run("-c", self.folder).stderr)
-        self.assertIn("larger than", run("-c", "/dev/zero").stderr)
+            said = refusal("-c", self.saved(content))
+            assert "secret" not in said
+            for cause in causes:
+                assert cause in said
+        assert "Is a directory" in run("-c", self.folder).stderr
+        assert "larger than" in run("-c", "/dev/zero").stderr

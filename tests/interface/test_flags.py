@@ -1,20 +1,17 @@
 """Every flag of ccminer 2.3.1 is taken, in the forms that people type and paste. What the flags of
 pools and cards then do is tested in those packages, and the values they give in unit/options.c."""
 
-import hashlib
 import json
 import os
 import re
 import shlex
 import shutil
 import ssl
-import tempfile
-import unittest
-from pathlib import Path
 
-from e2e.rig import BUILD, NADIR, ON_CPU, Miner, free_port, run, run_json
-
-from .pool import EASY, Pool, dead_pool
+import pytest
+from support.miner import BUILD, NADIR, ON_CPU, Miner, pool_flags, refusal, run, run_json
+from support.pool import EASY, HARD, Pool, sha256d
+from support.server import free_port
 
 # {url}, {address}, {port} and {bundle} are filled in.
 WORKING = """
@@ -48,7 +45,8 @@ APART += "--cputest -S --syslog --syslog-prefix -B --background --url "
 APART += "--cert --max-rate --resume-rate --pool-max-rate"  # for TLS, and for nodes
 
 
-def uses(table, pool):
+def uses(table, pool=None):
+    pool = pool or Pool(up=False)
     values = {"url": pool.url, "address": pool.address, "port": free_port()}
     values["bundle"] = ssl.get_default_verify_paths().cafile or os.devnull
     return [shlex.split(use) for use in re.split(r"[|\n]", table.format(**values)) if use.strip()]
@@ -58,128 +56,102 @@ def joined(lists):
     return [word for words in lists for word in words]
 
 
-class Flags(unittest.TestCase):
+class TestFlags:
     def test_each_flag_is_known_and_in_the_man_page(self):
         described = run("--help").stdout
         page = (BUILD / "manual/nadir.1").read_text().replace("\\-", "-")
-        with Pool() as pool:
-            for words in uses(WORKING, pool) + uses(IGNORED, pool):
-                with self.subTest(words):
-                    self.assertRegex(page, rf"\\fB{words[0].partition('=')[0]}[ \\]")
-                    done = run(*words, "--help")
-                    self.assertEqual((done.returncode, done.stdout), (0, described), done.stderr)
+        for words in uses(WORKING) + uses(IGNORED):
+            assert re.search(rf"\\fB{words[0].partition('=')[0]}[ \\]", page)
+            done = run(*words, "--help")
+            assert (done.returncode, done.stdout) == (0, described), done.stderr
 
     def test_the_help_fits_two_screens_and_starts_with_examples(self):
         described = run("--help").stdout
         lines = described.splitlines()
-        self.assertEqual((lines[0], lines[1].split()[:2]), ("Examples:", ["nadir", "-a"]))
-        self.assertLessEqual(len(lines), 50)
-        self.assertLessEqual(max(map(len, lines)), 80)
-        with Pool() as pool:
-            for flag, *_ in uses(IGNORED, pool):
-                self.assertNotRegex(described, rf" {flag}[, ]")
+        assert (lines[0], lines[1].split()[:2]) == ("Examples:", ["nadir", "-a"])
+        assert len(lines) <= 50
+        assert max(map(len, lines)) <= 80
+        for flag, *_ in uses(IGNORED):
+            assert not re.search(rf" {flag}[, ]", described)
         for example in lines[1 : lines.index("")]:
-            self.assertEqual(run(*example.split()[1:], "--help").stdout, described, example)
+            assert run(*example.split()[1:], "--help").stdout == described, example
 
     def test_the_working_flags_mine_together(self):
-        with Pool(EASY) as pool:
-            words = joined(use for use in uses(WORKING, pool) if use[0] not in APART.split())
-            done = run(*words, *ON_CPU)
-        self.assertEqual((done.returncode, pool.logins), (0, [("me", "x")]), done.stdout)
-        self.assertIn("accepted: 2/2 (diff ", done.stdout)
-        self.assertNotIn("ignored", done.stdout)
+        """The pool's factor makes up for the last of the difficulty flags, which halves it."""
+        pool = Pool(difficulty=EASY, factor=2)
+        words = joined(use for use in uses(WORKING, pool) if use[0] not in APART.split())
+        done = run(*words, *ON_CPU)
+        assert (done.returncode, pool.logins) == (0, [("me", "x")]), done.stdout
+        assert "accepted: 2/2 (diff " in done.stdout
+        assert "ignored" not in done.stdout
 
     def test_each_ignored_flag_gets_one_warning(self):
-        with Pool() as pool:
-            ignored = uses(IGNORED, pool)
-            words = ("-a", "sha256d", "--demo", "--shares-limit", 1, "-q", *ON_CPU)
-            done = run(*words, *joined(ignored * 2))
-        self.assertEqual((done.returncode, done.stdout.count("(yes!)")), (0, 1), done.stderr)
-        self.assertEqual(
-            re.findall(r"\] (\S+) is ignored: \w", done.stdout),
-            [use[0] for use in ignored if use[0].startswith("--")],
-        )
+        ignored = uses(IGNORED)
+        words = ("-a", "sha256d", "--demo", "--shares-limit", 1, "-q", *ON_CPU)
+        done = run(*words, *joined(ignored * 2))
+        assert (done.returncode, done.stdout.count("(yes!)")) == (0, 1), done.stderr
+        assert re.findall(r"\] (\S+) is ignored: \w", done.stdout) == [
+            use[0] for use in ignored if use[0].startswith("--")
+        ]
 
-    def test_no_extranonce_leaves_the_subscription_out(self):
-        for words in ((), ("--no-extranonce",)):
-            with Pool(EASY) as pool:
-                run(
-                    "-a",
-                    "sha256d",
-                    "-o",
-                    pool.url,
-                    "-u",
-                    "me",
-                    "--shares-limit",
-                    1,
-                    *ON_CPU,
-                    *words,
-                )
-            methods = {request["method"] for request in pool.requests}
-            self.assertIn("mining.submit", methods)
-            self.assertEqual("mining.extranonce.subscribe" in methods, not words)
+    @pytest.mark.parametrize("words", [(), ("--no-extranonce",)])
+    def test_no_extranonce_leaves_the_subscription_out(self, words):
+        pool = Pool(difficulty=EASY)
+        run(*pool_flags(pool, "--shares-limit", 1, *words))
+        methods = {request["method"] for _, request in pool.requests}
+        assert "mining.submit" in methods
+        assert ("mining.extranonce.subscribe" in methods) == (not words)
 
-    def test_each_difficulty_flag_scales_the_shares(self):
+    @pytest.mark.parametrize("words", [("-f", 2**50), ("--diff", 2**50), ("-m", 2**-50)])
+    def test_each_difficulty_flag_scales_the_shares(self, words):
         # Unscaled, the pool's difficulty would give no share in years.
-        for words in (("-f", 2**50), ("--diff", 2**50), ("-m", 2**-50)):
-            with Pool(2**40) as pool:
-                done = run(
-                    "-a",
-                    "sha256d",
-                    "-o",
-                    pool.url,
-                    "-u",
-                    "me",
-                    "--shares-limit",
-                    2,
-                    *ON_CPU,
-                    *words,
-                )
-            self.assertIn("accepted: 2/2", done.stdout)
-            for difficulty in re.findall(r"accepted: .* \(diff ([\d.]+)", done.stdout):
-                self.assertGreaterEqual(float(difficulty), 0.001)
+        pool = Pool(difficulty=HARD, factor=2**50)
+        done = run(*pool_flags(pool, "--shares-limit", 2, *words))
+        assert "accepted: 2/2" in done.stdout
+        for difficulty in re.findall(r"accepted: .* \(diff ([\d.]+)", done.stdout):
+            assert float(difficulty) >= 0.001
 
     def test_cputest_hashes_a_header_of_zeros(self):
-        expected = hashlib.sha256(hashlib.sha256(bytes(80)).digest()).digest()[::-1].hex()
+        expected = sha256d(bytes(80))[::-1].hex()
         done = run("--cputest")
         hashes = dict(line.split() for line in done.stdout.splitlines())
-        self.assertEqual((done.returncode, hashes["sha256d"]), (0, expected))
-        self.assertEqual(list(hashes), [algo["name"] for algo in run_json("--list-algos")])
+        assert (done.returncode, hashes["sha256d"]) == (0, expected)
+        assert list(hashes) == [algo["name"] for algo in run_json("--list-algos")]
 
-    def test_a_benchmark_of_all_goes_through_the_algorithms_and_past_a_failure(self):
-        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        program = shutil.copy(NADIR, folder)
-        (folder / "modules").mkdir()
+    def test_a_benchmark_of_all_goes_through_the_algorithms_and_past_a_failure(self, tmp_path):
+        program = shutil.copy(NADIR, tmp_path)
+        (tmp_path / "modules").mkdir()
         for name in ("scrypt", "sha256d"):
-            os.symlink(BUILD / f"modules/{name}.so", folder / f"modules/{name}.so")
+            os.symlink(BUILD / f"modules/{name}.so", tmp_path / f"modules/{name}.so")
         words = ("--benchmark", "--time-limit", 1, "--json", *ON_CPU)
         for choice in ((), ("-a", "ALL")):
             done = run(*words, *choice, program=program)
             results = [json.loads(line) for line in done.stdout.splitlines()]
-            self.assertEqual(done.returncode, 0, done.stderr)
-            self.assertEqual([result["algo"] for result in results], ["scrypt", "sha256d"])
-            self.assertTrue(all(result["hashes"] > 0 for result in results))
+            assert done.returncode == 0, done.stderr
+            assert [result["algo"] for result in results] == ["scrypt", "sha256d"]
+            assert all(result["hashes"] > 0 for result in results)
         done = run("--benchmark", "--time-limit", 1, "-a", "all", *ON_CPU, program=program)
         table = r"\nAlgorithm +Hash rate\nscrypt +[\d.]+ .?H/s\nsha256d +[\d.]+ .?H/s\n$"
-        self.assertRegex(done.stdout, table)
+        assert re.search(table, done.stdout)
         done = run(*words, "-a", "auto", "--cpu-variant", "none", program=program)
-        self.assertEqual((done.returncode, done.stderr.count("cannot run on this CPU")), (1, 2))
+        assert (done.returncode, done.stderr.count("cannot run on this CPU")) == (1, 2)
 
     def test_pasted_command_lines_reach_the_pool_intact(self):
-        with Pool() as pool:
-            for line in (
-                "\u2013a sha256d \u2013o {url} \u2013u me \u2013p d=8 \u2014no\u2013color",
-                "\u2013algo=sha256d \u2013\u2013url {url} -u \u201cme\u201d -p \u2018d=8\u2019",
-                "-a\u00a0sha256d -o {url}\u200b -u \u00a0me -r \u22121 -p d=8\r",
-                "-qasha256d -o{url} --userp=me:d=8 --no-color\r",
-                "-a sha256d -o {url} -u me -pd=8 -q\r \r",
-            ):
-                words = line.format(url=pool.url).split(" ")
-                with self.subTest(line), Miner(*ON_CPU, *words) as miner:
-                    self.assertEqual(pool.next_login(miner), ("me", "d=8"))
+        pool = Pool(difficulty=HARD)
+        for line in (
+            "\u2013a sha256d \u2013o {url} \u2013u me \u2013p d=8 \u2014no\u2013color",
+            "\u2013algo=sha256d \u2013\u2013url {url} -u \u201cme\u201d -p \u2018d=8\u2019",
+            "-a\u00a0sha256d -o {url}\u200b -u \u00a0me -r \u22121 -p d=8\r",
+            "-qasha256d -o{url} --userp=me:d=8 --no-color\r",
+            "-a sha256d -o {url} -u me -pd=8 -q\r \r",
+        ):
+            words = line.format(url=pool.url).split(" ")
+            with Miner(*ON_CPU, *words) as miner:
+                assert pool.next_login(miner) == ("me", "d=8")
 
-    def test_what_cannot_be_mended_is_named(self):
-        for words, cause in (
+    @pytest.mark.parametrize(
+        "words, cause",
+        [
             (("--algo\u00a0sha256d",), "--algo is followed by a non-breaking space"),
             (("-q\u00a0-D",), "-q is followed by a non-breaking space"),
             (("-a", "sha256d\u00a0-q"), "--algo holds a non-breaking space"),
@@ -198,13 +170,10 @@ class Flags(unittest.TestCase):
             (("--cpu-affinity", "ff"), "with 0x"),
             (("--tls-fingerprint", "AB:CD"), "64 hex digits"),
             (("--on-card-failure", "reboot"), "park or exit"),
-            (
-                ("-o", self.enterContext(dead_pool()), "--pool-disabled", "1"),
-                "every pool is disabled",
-            ),
-        ):
-            with self.subTest(words):
-                done = run(*words)
-                self.assertEqual((done.returncode, done.stdout), (1, ""))
-                self.assertIn(cause, done.stderr)
-                self.assertNotIn("secret", done.stderr)
+            (("-o", "stratum+tcp://127.0.0.1:1", "--pool-disabled", "1"), "every pool is disabled"),
+        ],
+    )
+    def test_what_cannot_be_mended_is_named(self, words, cause):
+        said = refusal(*words)
+        assert cause in said
+        assert "secret" not in said

@@ -1,33 +1,27 @@
 """ccminer's log lines and exit statuses on a pool, and the flags that change what is logged."""
 
 import re
-import unittest
 from datetime import UTC, datetime, timedelta
 
-from e2e.rig import ON_CPU, Miner, run
-
-from .pool import EASY, HEIGHT, Pool
+from support.miner import Miner, pool_flags, run
+from support.node import in_turn
+from support.pool import EASY, HARD, HEIGHT, Pool, refuse_with
 
 RATE = r"\d{1,4}\.\d\d [kMGT]?H/s"
 
 
-def words_for(pool, *words):
-    return ("-a", "sha256d", "-o", pool.url, "-u", "me", "-b", 0, *ON_CPU, *words)
-
-
-class Log(unittest.TestCase):
+class TestLog:
     def mined(self, pool, *words, shares=1, status=0, env=None):
-        done = run(*words_for(pool, "--shares-limit", shares, *words), env=env)
-        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        done = run(*pool_flags(pool, "--shares-limit", shares, *words), env=env, status=status)
         return done.stdout
 
     def assert_lines(self, log, *patterns):
         for pattern in patterns:
-            self.assertRegex(log, rf"(?m)^\[[-\d]{{10}} [:\d]{{8}}\] {pattern}$")
+            assert re.search(rf"(?m)^\[[-\d]{{10}} [:\d]{{8}}\] {pattern}$", log)
 
     def test_a_run_is_told_in_ccminers_words_and_in_local_time(self):
-        with Pool(EASY, rejections=[None, "Job not found"]) as pool:
-            log = self.mined(pool, shares=2, env={"TZ": "EAST-9"})
+        pool = Pool(difficulty=EASY, refusal=in_turn(None, "Job not found", None))
+        log = self.mined(pool, shares=2, env={"TZ": "EAST-9"})
         self.assert_lines(
             log,
             f"Starting on {re.escape(pool.url)}",
@@ -39,58 +33,61 @@ class Log(unittest.TestCase):
             "reject reason: Job not found",
         )
         stamp = datetime.fromisoformat(f"{log[1:20]}+09:00")
-        self.assertLess(abs(stamp - datetime.now(UTC)), timedelta(minutes=10))
+        assert abs(stamp - datetime.now(UTC)) < timedelta(minutes=10)
 
     def test_a_share_that_is_a_block_is_cheered(self):
-        with Pool(EASY, bits="207fffff") as pool:
-            self.assert_lines(self.mined(pool), rf"accepted: 1/1 .*, {RATE} \(yay!!!\) solved: 1")
+        pool = Pool(difficulty=EASY, bits=0x207FFFFF)
+        self.assert_lines(self.mined(pool), rf"accepted: 1/1 .*, {RATE} \(yay!!!\) solved: 1")
 
     def test_a_refused_login_uses_up_the_retries_with_status_2(self):
-        with Pool(admits=False) as pool:
-            log = self.mined(pool, "-r", 1, "-R", 1, status=2)
-        self.assertIn("Stratum authentication failed", log)
+        pool = Pool()
+        pool.handlers["mining.authorize"] = refuse_with("Unauthorized worker")
+        log = self.mined(pool, "-r", 1, "-R", 1, status=2)
+        assert "Stratum authentication failed" in log
         self.assert_lines(log, r"\.\.\.retry after 1 seconds")
 
     def test_a_lost_link_is_interrupted(self):
-        with Pool(EASY) as pool, Miner(*words_for(pool)) as miner:
+        with Pool(difficulty=EASY) as pool, Miner(*pool_flags(pool)) as miner:
             # Sooner, it could pass for choking on mining.extranonce.subscribe, and go unlogged.
             miner.wait_for("accepted: 1/1")
-            pool.hang_up()
+            pool.drop_connections()
             miner.wait_for("] Stratum connection interrupted")
 
     def test_the_last_of_hide_diff_and_show_diff_counts(self):
-        with Pool(EASY, rejections=["Stale", None]) as pool:
-            log = self.mined(pool, "--show-diff", "--hide-diff", shares=2)
-            self.assert_lines(log, rf"accepted: 1/2 \(50\.00%\), {RATE} \(yes!\)")
-            self.assertIn("1/1 (diff ", self.mined(pool, "--hide-diff", "--show-diff"))
+        pool = Pool(difficulty=EASY, refusal=in_turn("Stale", None))
+        log = self.mined(pool, "--show-diff", "--hide-diff", shares=2)
+        self.assert_lines(log, rf"accepted: 1/2 \(50\.00%\), {RATE} \(yes!\)")
+        assert "1/1 (diff " in self.mined(pool, "--hide-diff", "--show-diff")
 
     def test_quiet_debug_and_protocol_dump_each_change_the_detail(self):
         marks = {"usual": "Starting on", "debug": "unknown stratum", "dump": '"mining.notify"'}
-        with Pool(EASY) as pool:
-            pool.notices.append("mining.gossip")
-            for words, expected in (
-                ((), {"usual"}),
-                (("-q",), set()),
-                (("-D",), {"usual", "debug"}),
-                (("-qP",), {"dump"}),
-            ):
-                log = self.mined(pool, *words)
-                self.assertEqual({name for name, mark in marks.items() if mark in log}, expected)
-                self.assertIn("(yes!)", log)
+        pool = Pool(difficulty=EASY)
+        pool.handlers["mining.configure"] = lambda client, request: (
+            client.notify("mining.gossip") or pool.configure(client, request)
+        )
+        for words, expected in (
+            ((), {"usual"}),
+            (("-q",), set()),
+            (("-D",), {"usual", "debug"}),
+            (("-qP",), {"dump"}),
+        ):
+            log = self.mined(pool, *words)
+            assert {name for name, mark in marks.items() if mark in log} == expected
+            assert "(yes!)" in log
 
     def test_max_log_rate_spaces_the_rate_lines(self):
+        pool = Pool(difficulty=HARD)
         with (
-            Pool() as pool,
-            Miner(*words_for(pool, "--max-log-rate", 3600)) as sparing,
-            Miner(*words_for(pool, "--max-log-rate", 1)) as talkative,
+            Miner(*pool_flags(pool, "--max-log-rate", 3600)) as sparing,
+            Miner(*pool_flags(pool, "--max-log-rate", 1)) as talkative,
         ):
             sparing.wait_for("Total:")
             talkative.wait_for("Total:", talkative.log.count("Total:") + 5)  # past the default
-        self.assertEqual(sparing.log.count("Total:"), 1)
+        assert sparing.log.count("Total:") == 1
         self.assert_lines(sparing.log, f"Total: {RATE}", rf"CPU.*, {RATE}")
 
     def test_a_pools_text_reaches_no_terminal_as_an_escape_or_a_line(self):
-        with Pool(EASY, rejections=["\x1b]0;a\x07\u009b2J\r\nforged %s%n"]) as pool:
-            log = self.mined(pool, "-P", env={"LC_ALL": "C.UTF-8"})
-        self.assertIn("reject reason: ?]0;a???2J??forged %s%n\n", log)
-        self.assertNotRegex(log, "[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+        pool = Pool(difficulty=EASY, refusal=in_turn("\x1b]0;a\x07\u009b2J\r\nforged %s%n", None))
+        log = self.mined(pool, "-P", env={"LC_ALL": "C.UTF-8"})
+        assert "reject reason: ?]0;a???2J??forged %s%n\n" in log
+        assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f]", log)

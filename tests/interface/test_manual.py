@@ -4,47 +4,46 @@ import os
 import pty
 import re
 import select
-import shutil
 import subprocess
-import tempfile
-import unittest
-from pathlib import Path
 
-from e2e.rig import BUILD, PATIENCE, environment, run
+import pytest
+from support.lifetime import at_end
+from support.miner import BUILD, PATIENCE, environment, run
 
 
-class Manual(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.share = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        targets = ("install-man", "install-nodist_completionDATA")
-        done = run("-s", *targets, f"datarootdir={cls.share}", program="make")
-        assert done.returncode == 0, done.stderr
+@pytest.fixture(scope="module")
+def share_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("share")
+    targets = ("install-man", "install-nodist_completionDATA")
+    run("-s", *targets, f"datarootdir={folder}", program="make", status=0)
+    return folder
 
-    @unittest.skipUnless(shutil.which("groff"), "needs groff")
-    def test_the_man_page_says_all_that_the_help_does(self):
-        page = self.share / "man/man1/nadir.1"
+
+class TestManual:
+    @pytest.mark.needs("groff")
+    def test_the_man_page_says_all_that_the_help_does(self, share_folder):
+        page = share_folder / "man/man1/nadir.1"
         done = run("-man", "-ww", "-Tutf8", "-P-cbou", "-rLL=200n", page, program="groff")
-        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        assert (done.returncode, done.stderr) == (0, "")
         shown = " ".join(done.stdout.replace("... ", "").replace("\u2019", "'").split())
         _examples, *groups, _pointer = run("--help").stdout.split("\n\n")
         lines = "\n".join(groups).splitlines()
-        self.assertGreater(len(lines), 30)
+        assert len(lines) > 30
         for line in lines:
-            self.assertIn(" ".join(line.removesuffix(":").split()), shown)
-        self.assertIn(" ".join(run("-V").stdout.split()[:2]), shown)
+            assert " ".join(line.removesuffix(":").split()) in shown
+        assert " ".join(run("-V").stdout.split()[:2]) in shown
 
-    def after_tab(self, lines):
+    def after_tab(self, share_folder, lines):
         """Types each line and a tab into an interactive bash, and gives what the line became."""
         keyboard, terminal = pty.openpty()
-        self.addCleanup(os.close, keyboard)
+        at_end(os.close, keyboard)
         env = {"PATH": f"{BUILD}:{os.environ['PATH']}", "INPUTRC": os.devnull, "TERM": "dumb"}
         with subprocess.Popen(
-            ["bash", "--rcfile", self.share / "bash-completion/completions/nadir", "-i"],
+            ["bash", "--rcfile", share_folder / "bash-completion/completions/nadir", "-i"],
             stdin=terminal,
             stdout=terminal,
             stderr=terminal,
-            cwd=self.share,
+            cwd=share_folder,
             env=environment({**env, "HISTFILE": ""}),
             start_new_session=True,
         ) as shell:
@@ -60,8 +59,8 @@ class Manual(unittest.TestCase):
             shell.kill()
         return results
 
-    def test_bash_completes_flags_and_their_values(self):
-        (self.share / "rig.conf").touch()
+    def test_bash_completes_flags_and_their_values(self, share_folder):
+        (share_folder / "rig.conf").touch()
         completions = {
             "nadir --retry": "nadir --retry-pause ",
             "nadir -q --tls-f": "nadir -q --tls-fingerprint ",
@@ -74,4 +73,4 @@ class Manual(unittest.TestCase):
             "nadir -u ri": "nadir -u ri",
             "nadir --gpu-cl": "nadir --gpu-cl",
         }
-        self.assertEqual(self.after_tab(completions), list(completions.values()))
+        assert self.after_tab(share_folder, completions) == list(completions.values())

@@ -3,14 +3,12 @@
 import json
 import os
 import re
-import tempfile
-import unittest
-from pathlib import Path
 
-from e2e.rig import NADIR, Miner, free_port, needs_simulator, run
-
-from .client import wait_for_reply
-from .pool import Pool
+import pytest
+from support.api import wait_for_reply
+from support.miner import NADIR, Miner, proc, run
+from support.pool import HARD, Pool
+from support.server import free_port
 
 
 def hive_values(reply, key):
@@ -34,7 +32,7 @@ def has_rates(reply):
     return "KHS=" in reply and ";KHS=0.00;" not in reply
 
 
-class Wrappers(unittest.TestCase):
+class TestWrappers:
     """On the CPU, where -t stands in for the list of cards."""
 
     cards, env = [0], None
@@ -42,64 +40,63 @@ class Wrappers(unittest.TestCase):
     def devices(self, flag):
         return ("--backend=cpu", "-t1")
 
-    def setUp(self):
-        self.pool, self.port = self.enterContext(Pool()), free_port()
+    @pytest.fixture(autouse=True)
+    def set_up(self):
+        self.pool, self.port = Pool(difficulty=HARD), free_port()
 
-    def test_hiveos(self):
-        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        os.symlink(NADIR, folder / "ccminer")
+    def test_hiveos(self, tmp_path):
+        os.symlink(NADIR, tmp_path / "ccminer")
         pools = [{"user": "W.rig", "url": self.pool.url, "pass": "x", "algo": "sha256d"}]
-        (folder / "pools.conf").write_text(json.dumps({"api-bind": self.port, "pools": pools}))
+        (tmp_path / "pools.conf").write_text(json.dumps({"api-bind": self.port, "pools": pools}))
         words = ("-c", "pools.conf", *self.devices("-d"))
-        with Miner(*words, env=self.env, program="./ccminer", cwd=folder) as miner:
-            self.assertEqual(self.pool.next_login(miner), ("W.rig", "x"))
-            self.assertEqual(Path(f"/proc/{miner.process.pid}/comm").read_text(), "ccminer\n")
+        with Miner(*words, env=self.env, program="./ccminer", cwd=tmp_path) as miner:
+            assert self.pool.next_login(miner) == ("W.rig", "x")
+            assert proc(miner.process.pid, "comm") == "ccminer\n"
             threads = wait_for_reply(self.port, "threads\n", has_rates)
             summary = wait_for_reply(self.port, "summary\n", has_rates)
-        self.assertNotIn("TEMP=0.0", threads)
+        assert "TEMP=0.0" not in threads
         for key in ("KHS", "TEMP", "FAN", "BUS"):
             values = [json.loads(value) for value in hive_values(threads, key)]
-            self.assertEqual(len(values), len(self.cards), key)
-        self.assertEqual(len(set(hive_values(threads, "BUS"))), len(self.cards))
-        self.assertRegex(summary, r";UPTIME=\d+;")
+            assert len(values) == len(self.cards), key
+        assert len(set(hive_values(threads, "BUS"))) == len(self.cards)
+        assert re.search(r";UPTIME=\d+;", summary)
         found = [hive_values(summary, key) for key in ("ALGO", "ACC", "REJ", "VER")]
-        self.assertEqual(found, [["sha256d"], ["0"], ["0"], [run("-V").stdout.split()[1]]])
+        assert found == [["sha256d"], ["0"], ["0"], [run("-V").stdout.split()[1]]]
 
     def test_rainbowminer_and_multipoolminer(self):
         words = ("-T", 50000, "-R", 1, "-b", self.port, *self.devices("-d"), "-a", "sha256d", "-q")
-        words += ("-o", self.pool.url, "-u", "W", "-p", "c=BTC,d=8", "-N", 1, "--submit-stale")
+        words += (self.pool, "-u", "W", "-p", "c=BTC,d=8", "-N", 1, "--submit-stale")
         with Miner(*words, env=self.env) as miner:
-            self.assertEqual(self.pool.next_login(miner), ("W", "c=BTC,d=8"))
+            assert self.pool.next_login(miner) == ("W", "c=BTC,d=8")
             table = powershell_table(wait_for_reply(self.port, "summary\r\n", has_rates))
-        self.assertEqual((int(table["ACC"]), int(table["REJ"])), (0, 0))
+        assert (int(table["ACC"]), int(table["REJ"])) == (0, 0)
         rate = float(table["HS"])
-        self.assertAlmostEqual(float(table["KHS"]) * 1000, rate, delta=6)
+        assert float(table["KHS"]) * 1000 == pytest.approx(rate, abs=6)
 
     def test_nicehash(self):
         words = ("--algo=sha256d", f"--url={self.pool.url}", "--user=W", f"--api-bind={self.port}")
         head = "HTTP/1.1\r\nHost: 127.0.0.1\r\nUser-Agent: NiceHashMiner/3\r\n\r\n"
         with Miner(*words, *self.devices("--devices"), env=self.env) as miner:
-            self.assertEqual(self.pool.next_login(miner), ("W", ""))
+            assert self.pool.next_login(miner) == ("W", "")
             threads = wait_for_reply(self.port, f"GET /threads {head}", has_rates)
             summary = wait_for_reply(self.port, f"GET /summary {head}", has_rates)
-        self.assertGreater(float(nicehash_records(summary)[0]["KHS"]), 0)
+        assert float(nicehash_records(summary)[0]["KHS"]) > 0
         cards = nicehash_records(threads)
-        self.assertEqual([int(card["GPU"]) for card in cards], self.cards)
+        assert [int(card["GPU"]) for card in cards] == self.cards
         for card in cards:
-            self.assertEqual(int(card["POWER"]) > 0, bool(self.env))
+            assert (int(card["POWER"]) > 0) == bool(self.env)
 
     def test_timed_benchmarks_of_nicehash_and_awesome_miner(self):
         words = ("--benchmark", "--time-limit", 1, *self.devices("--devices"), "-b", self.port)
-        done = run("--algo=sha256d", *words, env=self.env)
-        self.assertEqual(done.returncode, 0)
+        done = run("--algo=sha256d", *words, env=self.env, status=0)
         number, prefix = re.search(r"Benchmark: ([\d.]+) (.?)H/s", done.stdout).groups()
         rate = float(number) * 1000 ** ["", "k", "M", "G"].index(prefix)
-        self.assertAlmostEqual(rate / int(done.stderr), 1, places=2)
-        self.assertIn("Unknown algo parameter", run("--algo=x99", *words).stderr)
+        assert rate / int(done.stderr) == pytest.approx(1, abs=5e-3)
+        assert "Unknown algo parameter" in run("--algo=x99", *words).stderr
 
 
-@needs_simulator
-class WrappersWithCuda(Wrappers):
+@pytest.mark.simulator
+class TestWrappersWithCuda(TestWrappers):
     cards, env = [2, 0], {"GPUSIM_DEVICES": 3}
 
     def devices(self, flag):

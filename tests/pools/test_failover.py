@@ -1,16 +1,14 @@
 """Several pools: failing over, returning, rotating and pausing."""
 
 import json
-import tempfile
-from pathlib import Path
 
-from e2e.rig import free_port
-from e2e.stand_in import RpcError, StandInNode
-from e2e.test_solo import node_with, template
-from interface.client import ask, port_of
-
-from .pool import hang_up_on
-from .rig import INSTANT, PoolTest
+import pytest
+from support.api import ask, port_of
+from support.lifetime import scope
+from support.miner import INSTANT, mining
+from support.node import Node, RpcError, bitcoin_node, template
+from support.pool import Pool, agree, hang_up_on, refuse_with
+from support.server import free_port
 
 # Network difficulties of about 1, 256 and 65536.
 LOW_BITS, MIDDLE_BITS, HIGH_BITS = 0x1D00FFFF, 0x1C00FFFF, 0x1B00FFFF
@@ -21,15 +19,15 @@ def change_bits(pool, bits):
     pool.announce()
 
 
-class Failover(PoolTest):
+class TestFailover:
     def test_fault_1_the_first_pool_is_returned_to_and_dead_ones_are_cycled(self):
-        first, second, third = self.pool(), self.pool(), self.pool(up=False)
-        rig = self.rig(first, second, "-u", "other", "--pool-name", "spare", third, "-r", 0)
+        first, second, third = Pool(), Pool(), Pool(up=False)
+        rig = mining(first, second, "-u", "other", "--pool-name", "spare", third, "-r", 0)
         rig.mines_on(first)
-        self.assertEqual(second.arrivals, 0)
+        assert second.arrivals == 0
         first.go_down()
         rig.mines_on(second)
-        rig.has_states("down", "mining", "standby")
+        rig.pools_in("down", "mining", "standby")
         rig.wait_for("Switch to pool 1: spare")
         first.come_up()
         rig.mines_on(first)
@@ -37,37 +35,37 @@ class Failover(PoolTest):
 
         first.go_down()
         second.go_down()
-        rig.has_states("down", "down", "down")
-        rig.rests()
+        rig.pools_in("down", "down", "down")
+        rig.device_in("idle")
         third.come_up()
         rig.mines_on(third)
         second.come_up()
         rig.mines_on(second)
-        self.assertEqual(first.params_of("mining.authorize")[0], ["me", "x"])
-        self.assertEqual(third.params_of("mining.authorize")[0], ["other", "x"])
-        self.assertEqual(rig.finish()["rejected"], 0)
+        assert first.params_of("mining.authorize")[0] == ["me", "x"]
+        assert third.params_of("mining.authorize")[0] == ["other", "x"]
+        assert rig.finish()["rejected"] == 0
 
     def test_fault_1_a_pool_that_answers_without_a_job_is_not_returned_to(self):
-        first, second = self.pool(up=False), self.pool()
-        first.handlers["mining.authorize"] = lambda client, request: client.answer(request, True)
-        rig = self.rig(first, second)
+        first, second = Pool(up=False), Pool()
+        first.handlers["mining.authorize"] = agree
+        rig = mining(first, second)
         rig.mines_on(second)
         first.come_up()
         rig.until(lambda: first.times_of("mining.extranonce.subscribe"))
         rig.mines_on(second, 10)
-        self.assertNotIn("Switch to pool 0", rig.log)
+        assert "Switch to pool 0" not in rig.log
 
     def test_across_algorithms(self):
-        first, second = self.pool(), self.pool("scrypt")
-        rig = self.rig(first, second, "--pool-algo", "scrypt")
+        first, second = Pool(), Pool("scrypt")
+        rig = mining(first, second, "--pool-algo", "scrypt")
         rig.mines_on(first)
         first.go_down()
         rig.mines_on(second)
-        self.assertEqual(rig.standing()["algo"], "scrypt")
+        assert rig.report()["algo"] == "scrypt"
         first.come_up()
         rig.mines_on(first)
-        self.assertEqual(rig.standing()["algo"], "sha256d")
-        self.assertEqual(rig.finish()["rejected"], 0)
+        assert rig.report()["algo"] == "sha256d"
+        assert rig.finish()["rejected"] == 0
 
     def test_from_a_node_to_a_pool_and_back(self):
         trouble = [RpcError(-10, "syncing")]
@@ -77,177 +75,174 @@ class Failover(PoolTest):
                 raise trouble[0]
             return template()
 
-        node, pool = self.keep(node_with(give_template)), self.pool()
-        rig = self.rig(node, pool, "--coinbase-addr", "A")
+        node, pool = bitcoin_node(give_template), Pool()
+        rig = mining(node, pool, "--coinbase-addr", "A")
         rig.mines_on(pool)
         trouble.clear()
         rig.until(lambda: node.params_of("submitblock"))
 
     def test_a_spare_that_is_left_out_does_not_let_the_run_end(self):
-        pool, node = self.pool(up=False), self.keep(StandInNode())
-        rig = self.rig(pool, node, "-r", 0)
+        pool, node = Pool(up=False), Node()
+        rig = mining(pool, node, "-r", 0)
         rig.wait_for("left out for the rest of the run")
         for _ in range(2):
             pool.come_up()
             rig.mines_on(pool)
             pool.go_down()
-            rig.has_states("down", "disabled")
+            rig.pools_in("down", "disabled")
         rig.finish()
 
-    def test_a_refused_login_and_a_pool_that_hangs_up_are_failed_over(self):
-        def refuse(client, request):
-            client.answer(request, False, [24, "no such wallet", None])
+    @pytest.mark.parametrize("handler", [refuse_with("no such wallet"), hang_up_on])
+    def test_a_refused_login_and_a_pool_that_hangs_up_are_failed_over(self, handler):
+        first, second = Pool(), Pool()
+        first.handlers["mining.authorize"] = handler
+        mining(first, second, "-r", 0).mines_on(second)
 
-        for handler in (refuse, hang_up_on):
-            with self.case(handler.__name__):
-                first, second = self.pool(), self.pool()
-                first.handlers["mining.authorize"] = handler
-                self.rig(first, second, "-r", 0).mines_on(second)
-
-    def test_fault_5_unanswered_and_stale_shares_end_in_failover(self):
-        for end, cause in (("unanswered", "answered none of"), ("rejected", "shares stale")):
-            with self.case(end):
-                first = self.pool(difficulty=2**-16, refusal=lambda _: "Stale share")
-                second = self.pool(difficulty=2**-16)
-                if end == "unanswered":  # jobs still arrive
-                    first.handlers["mining.submit"] = lambda *_, pool=first: pool.announce()
-                rig = self.rig(first, second, "-T", 2)
-                rig.mines_on(second)
-                self.assertGreaterEqual(rig.log.count(cause), 2)
-                counts = rig.standing()["pools"][0]["shares"]
-                self.assertGreaterEqual(counts[end], 10)
-                self.assertEqual(counts["accepted"], 0)
+    @pytest.mark.parametrize(
+        "end, cause", [("unanswered", "answered none of"), ("rejected", "shares stale")]
+    )
+    def test_fault_5_unanswered_and_stale_shares_end_in_failover(self, end, cause):
+        first = Pool(difficulty=2**-16, refusal=lambda _: "Stale share")
+        second = Pool(difficulty=2**-16)
+        if end == "unanswered":  # jobs still arrive
+            first.handlers["mining.submit"] = lambda *_: first.announce()
+        rig = mining(first, second, "-T", 2)
+        rig.mines_on(second)
+        rig.wait_for(cause, 2)
+        counts = rig.report()["pools"][0]["shares"]
+        assert counts[end] >= 10
+        assert counts["accepted"] == 0
 
     def test_a_disabled_pool_is_left_alone(self):
-        first, second = self.pool(), self.pool()
-        rig = self.rig(first, "--pool-disabled", 1, second)
+        first, second = Pool(), Pool()
+        rig = mining(first, "--pool-disabled", 1, second)
         rig.mines_on(second)
-        rig.has_states("disabled", "mining")
-        self.assertEqual(first.arrivals, 0)
+        rig.pools_in("disabled", "mining")
+        assert first.arrivals == 0
 
     def test_the_api_switches_and_adds_pools(self):
-        first, second, added = self.pool(), self.pool(), self.pool()
-        rig = self.rig(first, second, "-b", free_port(), "--api-remote")
+        first, second, added = Pool(), Pool(), Pool()
+        rig = mining(first, second, "-b", free_port(), "--api-remote")
         port = port_of(rig)
         for request, pool in (
             ("switchpool", second),
             (f"seturl|{added.url}", added),
             ("switchpool|0", first),
         ):
-            self.assertEqual(ask(port, request), "ok|\0")
+            assert ask(port, request) == "ok|\0"
             rig.mines_on(pool)
-        rig.has_states("mining", "standby", "standby")
-        self.assertEqual(added.params_of("mining.authorize"), [["me", "x"]])
+        rig.pools_in("mining", "standby", "standby")
+        assert added.params_of("mining.authorize") == [["me", "x"]]
 
     def test_a_lone_pool_takes_over_from_a_dead_one_of_seturl(self):
-        first, added = self.pool(), self.pool()
-        rig = self.rig(first, "-b", free_port(), "--api-remote")
-        self.assertEqual(ask(port_of(rig), f"seturl|{added.url}"), "ok|\0")
+        first, added = Pool(), Pool()
+        rig = mining(first, "-b", free_port(), "--api-remote")
+        assert ask(port_of(rig), f"seturl|{added.url}") == "ok|\0"
         rig.mines_on(added)
-        rig.has_states("standby", "mining")
+        rig.pools_in("standby", "mining")
         added.go_down()
         rig.mines_on(first)
 
     def test_a_spare_that_the_devices_cannot_mine_is_refused_at_the_start(self):
-        first, second = self.pool(), self.pool("instant")
+        first, second = Pool(), Pool("instant")
         words = (first, second, "--pool-algo", INSTANT, "--cpu-variant", "scalar")
-        rig = self.rig(*words)
-        self.assertEqual(rig.status(), 1)
-        self.assertIn("instant cannot run on this CPU as 'scalar'", rig.log)
-        self.assertEqual(first.arrivals, 0)
+        rig = mining(*words)
+        assert rig.status() == 1
+        assert "instant cannot run on this CPU as 'scalar'" in rig.log
+        assert first.arrivals == 0
 
 
-class Logins(PoolTest):
+class TestLogins:
     def test_a_nodes_password_goes_to_no_pool(self):
-        node = self.keep(StandInNode(login="me:secret"))
-        first, last = self.pool(up=False), self.pool()
+        node = Node(login="me:secret")
+        first, last = Pool(up=False), Pool()
         in_url = ("-o", node.url.replace("//", "//me:secret@"))
         for words, password in (((node, "-p", "secret"), ""), ((first, *in_url), "x")):
-            with self.case(password):
-                self.rig(*words, last, "-r", 0).mines_on(last)
-                self.assertEqual(last.params_of("mining.authorize")[-1], ["me", password])
+            with scope():
+                mining(*words, last, "-r", 0).mines_on(last)
+                assert last.params_of("mining.authorize")[-1] == ["me", password]
 
     def test_nor_to_one_of_seturl(self):
-        node, pool = self.keep(node_with(login="me:secret")), self.pool()
+        node, pool = bitcoin_node(login="me:secret"), Pool()
         words = ("-p", "secret", "--coinbase-addr", "A", "-b", free_port(), "--api-remote")
-        rig = self.rig(node, *words)
-        self.assertEqual(ask(port_of(rig), f"seturl|{pool.url}"), "ok|\0")
+        rig = mining(node, *words)
+        assert ask(port_of(rig), f"seturl|{pool.url}") == "ok|\0"
         rig.mines_on(pool)
-        self.assertEqual(pool.params_of("mining.authorize"), [["me", ""]])
+        assert pool.params_of("mining.authorize") == [["me", ""]]
 
-    def test_a_spare_node_keeps_its_own_login_in_place_of_the_cookie(self):
-        cookie = Path(self.keep(tempfile.TemporaryDirectory()), ".cookie")
+    def test_a_spare_node_keeps_its_own_login_in_place_of_the_cookie(self, tmp_path):
+        cookie = tmp_path / ".cookie"
         cookie.write_text("__cookie__:first")
         for login, words in (("other:own", ("-O", "other:own")), ("__cookie__:first", ())):
-            with self.case(login):
-                first = self.keep(StandInNode(login="__cookie__:first"))
-                second = self.keep(node_with(login=login))
-                rig = self.rig(
-                    first, "--cookie-file", cookie, second, *words, "--coinbase-addr", "A"
-                )
+            with scope():
+                first = Node(login="__cookie__:first")
+                second = bitcoin_node(login=login)
+                rig = mining(first, "--cookie-file", cookie, second, *words, "--coinbase-addr", "A")
                 rig.until(lambda second=second: second.params_of("submitblock"))
-                self.assertTrue(first.calls)
+                assert first.calls
 
 
-class Limits(PoolTest):
-    def test_limits_rotate_pools(self):
-        for first_limit, words in (
+class TestLimits:
+    @pytest.mark.parametrize(
+        "first_limit, words",
+        [
             (("--pool-time-limit", 1), ("--pool-shares-limit", 3)),
             ((), ("--time-limit", 1)),
             ((), ("--shares-limit", 3)),
-        ):
-            with self.case(words):
-                first, second = self.pool(), self.pool()
-                rig = self.rig(first, *first_limit, second, *words)
-                rig.wait_for("Switch to pool 0")
-                rig.mines_on(first, 1)
-                self.assertIn("reached, rotate", rig.log)
-                self.assertGreater(second.accepted, 0)
+        ],
+    )
+    def test_limits_rotate_pools(self, first_limit, words):
+        first, second = Pool(), Pool()
+        rig = mining(first, *first_limit, second, *words)
+        rig.mines_on(second, 1)
+        rig.wait_for("Switch to pool 0", rig.log.count("Switch to pool 0") + 1)
+        rig.mines_on(first, 1)
+        assert "reached, rotate" in rig.log
+        assert second.accepted > 0
 
-    def test_a_spares_time_limit_does_not_unseat_the_first_pool(self):
-        first, second = self.pool(up=False), self.pool()
+    def test_a_spares_time_limit_does_not_unseat_the_first_pool(self, tmp_path):
+        first, second = Pool(up=False), Pool()
         pools = [{"url": first.url, "timeout": 180}, {"url": second.url, "time-limit": 1}]
-        config = Path(self.keep(tempfile.TemporaryDirectory()), "rig.conf")
+        config = tmp_path / "rig.conf"
         config.write_text(json.dumps({"pools": pools}))
-        rig = self.rig("-c", config)
+        rig = mining("-c", config)
         rig.wait_for("reached, rotate")
         rig.mines_on(second)
         first.come_up()
-        rig.has_states("mining", "standby")
+        rig.pools_in("mining", "standby")
 
     def test_max_diff_pauses_until_resume_diff(self):
-        pool = self.pool()
-        rig = self.rig(pool, "--max-diff", 1000, "--resume-diff", 100)
+        pool = Pool()
+        rig = mining(pool, "--max-diff", 1000, "--resume-diff", 100)
         rig.mines_on(pool)
         change_bits(pool, HIGH_BITS)
-        rig.has_states("paused")
-        rig.rests()
+        rig.pools_in("paused")
+        rig.device_in("idle")
         change_bits(pool, MIDDLE_BITS)
-        rig.until(lambda: rig.standing()["pools"][0]["job"] == pool.job.name)
-        self.assertEqual(rig.standing()["pools"][0]["state"], "paused")
+        rig.until(lambda: rig.report()["pools"][0]["job"] == pool.job.name)
+        assert rig.report()["pools"][0]["state"] == "paused"
         change_bits(pool, LOW_BITS)
         rig.mines_on(pool)
-        self.assertEqual({share.job.bits for share in pool.shares}, {LOW_BITS})
+        assert {share.job.bits for share in pool.shares} == {LOW_BITS}
 
     def test_pool_max_diff_hands_over_to_a_spare(self):
-        first, second = self.pool(bits=HIGH_BITS), self.pool(bits=HIGH_BITS)
-        rig = self.rig(first, "--pool-max-diff", 1000, second)
+        first, second = Pool(bits=HIGH_BITS), Pool(bits=HIGH_BITS)
+        rig = mining(first, "--pool-max-diff", 1000, second)
         rig.mines_on(second)
-        self.assertEqual(first.shares, [])
+        assert first.shares == []
         change_bits(first, LOW_BITS)
         rig.mines_on(first)
 
-    def test_max_rate_pauses_a_node_until_resume_rate(self):
-        for flag in ("--max-rate", "--pool-max-rate"):
-            with self.case(flag):
-                info = {"networkhashps": 30e9}
-                node = self.keep(node_with(getmininginfo=lambda info=info: info))
-                limits = (flag, "20G", "--resume-rate", "10G", "--pool-scantime", 1)
-                rig = self.rig(node, "--coinbase-addr", "A", *limits)
-                rig.wait_for("above --max-rate")
-                info["networkhashps"] = 15e9
-                asked = len(node.params_of("getmininginfo"))
-                rig.until(lambda n=node, a=asked: len(n.params_of("getmininginfo")) > a + 1)
-                self.assertEqual(node.params_of("submitblock"), [])
-                info["networkhashps"] = 5e9
-                rig.until(lambda node=node: node.params_of("submitblock"))
+    @pytest.mark.parametrize("flag", ["--max-rate", "--pool-max-rate"])
+    def test_max_rate_pauses_a_node_until_resume_rate(self, flag):
+        info = {"networkhashps": 30e9}
+        node = bitcoin_node(getmininginfo=lambda: info)
+        limits = (flag, "20G", "--resume-rate", "10G", "--pool-scantime", 1)
+        rig = mining(node, "--coinbase-addr", "A", *limits)
+        rig.wait_for("above --max-rate")
+        info["networkhashps"] = 15e9
+        asked = len(node.params_of("getmininginfo"))
+        rig.until(lambda: len(node.params_of("getmininginfo")) > asked + 1)
+        assert node.params_of("submitblock") == []
+        info["networkhashps"] = 5e9
+        rig.until(lambda: node.params_of("submitblock"))

@@ -6,87 +6,84 @@ import pty
 import signal
 import subprocess
 import termios
+from pathlib import Path
 
-from e2e.rig import NADIR, PATIENCE, environment, wait_until
+import pytest
+from support.lifetime import at_end, keep
+from support.miner import NADIR, PATIENCE, command, environment, pool_flags, wait_until
+from support.pool import Pool
 
-from .rig import PoolTest, flags
 
-
-class Output(PoolTest):
+class TestOutput:
     def start(self, pool, *before, **streams):
-        command = [*before, NADIR, *map(str, flags(pool, "-P"))]
-        process = subprocess.Popen(
-            command, env=environment(None), start_new_session=True, **streams
-        )
-        self.stack.callback(process.wait)
-        self.stack.callback(process.kill)
+        words = [*before, *command(NADIR, pool_flags(pool, "-P"))]
+        process = subprocess.Popen(words, env=environment(None), start_new_session=True, **streams)
+        at_end(process.wait)
+        at_end(process.kill)
         return process
 
     def mines_on(self, pool, process, shares=200):
         wanted = pool.accepted + shares
         wait_until(lambda: pool.accepted >= wanted or process.poll() is not None)
-        self.assertIsNone(process.poll())
+        assert process.poll() is None
 
     def ends_cleanly(self, process, number=signal.SIGTERM):
         os.killpg(process.pid, number)
-        self.assertEqual(process.wait(PATIENCE), 0)
+        assert process.wait(PATIENCE) == 0
 
     def pipe(self):
         reader, writer = os.pipe()
         fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, 4096)
-        return self.keep(os.fdopen(reader)), self.keep(os.fdopen(writer, "w"))
+        return keep(os.fdopen(reader)), keep(os.fdopen(writer, "w"))
 
     def test_a_pipe_that_nobody_reads_loses_no_share_and_no_line(self):
-        pool, (reader, writer) = self.pool(), self.pipe()
+        pool, (reader, writer) = Pool(), self.pipe()
         process = self.start(pool, stdout=writer, stderr=writer)
         self.mines_on(pool, process)
         counts = (line.split()[3] for line in reader if "accepted:" in line)
-        self.assertEqual([next(counts) for _ in range(200)], [f"{n}/{n}" for n in range(1, 201)])
+        assert [next(counts) for _ in range(200)] == [f"{n}/{n}" for n in range(1, 201)]
         self.mines_on(pool, process)
         self.ends_cleanly(process)
 
     def test_lines_past_the_limit_are_dropped_and_counted(self):
-        pool, (reader, writer) = self.pool(), self.pipe()
+        pool, (reader, writer) = Pool(), self.pipe()
         process = self.start(pool, stdout=writer, stderr=writer)
         self.mines_on(pool, process, 1)
         for _ in range(1000):
             pool.broadcast("client.show_message", "m" * 4000)
         last = pool.announce()
         wait_until(lambda: pool.shares_of(last))
-        self.assertTrue(any("lines were dropped while nobody read" in line for line in reader))
+        assert any("lines were dropped while nobody read" in line for line in reader)
 
     def test_ctrl_s_on_a_terminal(self):
-        pool = self.pool()
-        ends = [self.keep(os.fdopen(end, "r+b", 0)) for end in pty.openpty()]
+        pool = Pool()
+        ends = [keep(os.fdopen(end, "r+b", 0)) for end in pty.openpty()]
         termios.tcflow(ends[1], termios.TCOOFF)
         process = self.start(pool, stdout=ends[1], stderr=ends[1])
         self.mines_on(pool, process)
         self.ends_cleanly(process)
 
-    def test_output_that_is_closed_before_or_after_the_start(self):
-        for before in ((), ("sh", "-c", 'exec "$@" <&- >&- 2>&-', "sh")):
-            with self.case(before):
-                pool, (reader, writer) = self.pool(), self.pipe()
-                process = self.start(pool, *before, stdout=writer, stderr=writer)
-                reader.close()
-                self.mines_on(pool, process, 20)
-                self.ends_cleanly(process)
+    @pytest.mark.parametrize("before", [(), ("sh", "-c", 'exec "$@" <&- >&- 2>&-', "sh")])
+    def test_output_that_is_closed_before_or_after_the_start(self, before):
+        pool, (reader, writer) = Pool(), self.pipe()
+        process = self.start(pool, *before, stdout=writer, stderr=writer)
+        reader.close()
+        self.mines_on(pool, process, 20)
+        self.ends_cleanly(process)
 
     def test_a_hang_up_is_nothing_under_nohup_and_otherwise_a_clean_exit(self):
-        pool = self.pool()
+        pool = Pool()
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         process = self.start(pool, "nohup", **streams)
         self.mines_on(pool, process, 1)
-        children = f"/proc/{process.pid}/task/{process.pid}/children"
-        with open(children) as before:
-            workers = before.read()
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+        workers = children.read_text()
         os.killpg(process.pid, signal.SIGHUP)
         self.mines_on(pool, process, 50)
-        with open(children) as after:
-            self.assertEqual(after.read(), workers)
+        assert children.read_text() == workers
         self.ends_cleanly(process)
 
         process = self.start(pool, "env", "--default-signal=HUP", stdout=subprocess.PIPE)
         self.mines_on(pool, process, 10)
         self.ends_cleanly(process, signal.SIGHUP)
-        self.assertIn(b"Shares: ", process.communicate()[0])
+        assert b"Shares: " in process.communicate()[0]

@@ -1,35 +1,28 @@
 """A node's password reaches no pool, and no message repeats a secret."""
 
 import json
-import tempfile
-from pathlib import Path
 
-from dialects.chains import SMALL_MODULES, easy
-from dialects.nodes import EthereumNode
-from e2e.rig import ON_CPU, Miner, free_port, run, wait_until
-from e2e.stand_in import RpcError
-from e2e.test_solo import NEVER, node_with, template
-from interface.client import ask
-
-from .rig import PoolTest, Rig
+import pytest
+from support.api import ask
+from support.dag import SMALL_MODULES, easy
+from support.dag_nodes import EthereumNode
+from support.lifetime import scope
+from support.miner import ON_CPU, Miner, mining, proc, run
+from support.node import NEVER, RpcError, bitcoin_node, template
+from support.pool import Pool
+from support.server import free_port
 
 SECRET = "hunter2secret99"
 
 
-class Passwords(PoolTest):
-    def miner(self, words, config=None):
+class TestPasswords:
+    def miner(self, folder, words, config=None):
         if config is not None:
-            path = Path(self.keep(tempfile.TemporaryDirectory()), "rig.conf")
-            path.write_text(json.dumps(config))
-            words = (*words, "-c", path)
-        usual = ("-a", "sha256d", "-u", "me", "-r", 0, "-R", 1, "-b", 0, *ON_CPU)
-        return self.keep(Miner(*usual, *words))
+            (folder / "rig.conf").write_text(json.dumps(config))
+            words = (*words, "-c", folder / "rig.conf")
+        return Miner("-a", "sha256d", "-u", "me", "-r", 0, "-R", 1, "-b", 0, *ON_CPU, *words)
 
-    def password_sent_to(self, pool, miner):
-        wait_until(lambda: pool.clients, lambda: miner.log)
-        return pool.clients[0].login[1]
-
-    def test_a_nodes_password_reaches_no_pool_however_the_two_were_given(self):
+    def test_a_nodes_password_reaches_no_pool_however_the_two_were_given(self, tmp_path):
         dead = f"127.0.0.1:{free_port()}"
         ways = {
             "top level": lambda pool, node: ((), {"url": node, "pass": SECRET, "pools": [pool]}),
@@ -40,41 +33,39 @@ class Passwords(PoolTest):
             "flag first": lambda pool, node: (("-p", SECRET, "-o", pool["url"], "-o", node), None),
             "-o first": lambda pool, node: (("-o", pool["url"]), {"url": node, "pass": SECRET}),
         }
-        for name, way in ways.items():
+        for way in ways.values():
             for node in (f"http://{dead}", dead):
-                with self.case((name, node)):
-                    pool = self.pool()
-                    miner = self.miner(*way({"url": pool.url}, node))
-                    self.assertEqual(self.password_sent_to(pool, miner), "")
+                with scope():
+                    pool = Pool()
+                    miner = self.miner(tmp_path, *way({"url": pool.url}, node))
+                    assert pool.next_login(miner)[1] == ""
                     miner.wait_for("gets no password")
 
-    def test_a_url_without_a_scheme_is_asked_what_it_is(self):
-        for is_node in (True, False):
-            with self.case(is_node):
-                pool = self.pool()
-                other = self.keep(node_with()) if is_node else self.pool()
-                urls = [pool.address, other.url.partition("//")[2]]
-                miner = self.miner((), {"pass": SECRET, "pools": [{"url": url} for url in urls]})
-                self.assertEqual(self.password_sent_to(pool, miner), "" if is_node else SECRET)
+    @pytest.mark.parametrize("is_node", [True, False])
+    def test_a_url_without_a_scheme_is_asked_what_it_is(self, is_node, tmp_path):
+        pool = Pool()
+        other = bitcoin_node() if is_node else Pool()
+        urls = [pool.address, other.url.partition("//")[2]]
+        miner = self.miner(tmp_path, (), {"pass": SECRET, "pools": [{"url": url} for url in urls]})
+        assert pool.next_login(miner)[1] == ("" if is_node else SECRET)
 
-    def test_a_server_of_eth_getwork_gets_an_inherited_password_only_if_it_asks(self):
-        for login in (None, f"rpc:{SECRET}"):
-            with self.case(login):
-                server = self.keep(EthereumNode("ethash", 1, easy("ethash")))
-                server.login = login
-                words = ("-o", f"http://127.0.0.1:{free_port()}", "-O", f"rpc:{SECRET}")
-                words += ("-a", "ethash", "-o", server.url, "-r", 0, "-b", 0, *ON_CPU)
-                self.keep(Miner(*words, env=SMALL_MODULES)).wait_for("accepted: 2/2")
-                self.assertEqual(server.logins, {login or ""})
+    @pytest.mark.parametrize("login", [None, f"rpc:{SECRET}"])
+    def test_a_server_of_eth_getwork_gets_an_inherited_password_only_if_it_asks(self, login):
+        server = EthereumNode("ethash", 1, easy("ethash"))
+        server.login = login
+        words = ("-o", f"http://127.0.0.1:{free_port()}", "-O", f"rpc:{SECRET}")
+        words += ("-a", "ethash", server, "-r", 0, "-b", 0, *ON_CPU)
+        Miner(*words, env=SMALL_MODULES).wait_for("accepted: 2/2")
+        assert server.logins == {login or ""}
 
-    def test_logins_before_their_urls_are_refused_where_a_pool_would_get_the_nodes(self):
-        pool = self.pool()
-        miner = self.miner(("-p", "x", "-o", pool.url, "-p", SECRET, "-o", "http://127.0.0.1:1"))
-        self.assertEqual((miner.status(), pool.arrivals), (1, 0))
-        self.assertIn("after the -o that they are for", miner.log)
+    def test_logins_before_their_urls_are_refused_where_a_pool_would_get_the_nodes(self, tmp_path):
+        pool = Pool()
+        miner = self.miner(tmp_path, ("-p", "x", pool, "-p", SECRET, "-o", "http://127.0.0.1:1"))
+        assert (miner.status(), pool.arrivals) == (1, 0)
+        assert "after the -o that they are for" in miner.log
 
 
-class Messages(PoolTest):
+class TestMessages:
     def test_no_malformed_value_is_repeated_with_its_secret(self):
         pool = ("-o", "stratum+tcp://127.0.0.1:1")
         for words in [
@@ -96,29 +87,27 @@ class Messages(PoolTest):
             ("-o", f"stratum+tcp://127.0.0.1:1/me/{SECRET}"),
             ("-o", f"ftp://127.0.0.1:1/{SECRET}"),
         ]:
-            with self.subTest(words):
-                done = run("-a", "sha256d", "-u", "me", "-r", 0, *ON_CPU, *words)
-                self.assertEqual(done.returncode, 1, done.stdout)
-                self.assertNotIn(SECRET[:6], done.stdout + done.stderr)
+            done = run("-a", "sha256d", "-u", "me", "-r", 0, *ON_CPU, *words, status=1)
+            assert SECRET[:6] not in done.stdout + done.stderr
 
     def test_a_key_in_a_nodes_path_is_sent_and_shown_nowhere(self):
         def complain_once(_):
             node.methods["getblocktemplate"] = lambda _: template(target=NEVER)
             raise RpcError(-5, f"quota of {SECRET} is used up")
 
-        node, port = self.keep(node_with(complain_once)), free_port()
+        node, port = bitcoin_node(complain_once), free_port()
         path = f"/v1/{SECRET}?key={SECRET}"
-        rig = self.keep(Rig("-o", node.url + path, "--coinbase-addr", "A", "-b", port, "-P", "-D"))
+        rig = mining("-o", node.url + path, "--coinbase-addr", "A", "-b", port, "-P", "-D")
         rig.wait_for("sha256d block")
-        shown = [rig.log, json.dumps(rig.standing()), ask(port, "pool")]
-        shown.append(Path(f"/proc/{rig.process.pid}/cmdline").read_text())
-        self.assertEqual((node.paths, [SECRET in text for text in shown]), ({path}, [False] * 4))
+        shown = [rig.log, json.dumps(rig.report()), ask(port, "pool")]
+        shown.append(proc(rig.process.pid, "cmdline"))
+        assert (node.paths, [SECRET in text for text in shown]) == ({path}, [False] * 4)
 
     def test_a_pool_that_echoes_the_login_does_not_put_it_into_the_log(self):
-        pool = self.pool()
+        pool = Pool()
         pool.handlers["mining.authorize"] = lambda client, request: client.answer(
             request, error=[24, f"bad login {request['params']}", None]
         )
-        rig = self.rig(pool, "-p", SECRET, "-P", "-r", 0)
-        self.assertEqual((rig.status(), rig.log.count("bad login")), (2, 2))
-        self.assertNotIn(SECRET, rig.log)
+        rig = mining(pool, "-p", SECRET, "-P", "-r", 0)
+        assert (rig.status(), rig.log.count("bad login")) == (2, 2)
+        assert SECRET not in rig.log

@@ -15,9 +15,10 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from pools.certificate import Certificate
-from pools.pool import Pool
-from pools.rig import Rig
+from support.certificate import Certificate
+from support.lifetime import scope
+from support.miner import mining, proc
+from support.pool import Pool
 
 ALLOWED_GROWTH_KIB = 256
 SECONDS_BETWEEN_JOBS = 0.01
@@ -29,14 +30,14 @@ PARTS, SUPERVISOR_WARM, WORKER_WARM = 10, 1, 6
 
 def footprint(pids):
     """Resident KiB and open descriptors."""
-    pages = sum(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in pids)
+    pages = sum(int(proc(pid, "statm").split()[1]) for pid in pids)
     descriptors = sum(len(os.listdir(f"/proc/{pid}/fd")) for pid in pids)
     return pages * os.sysconf("SC_PAGE_SIZE") // 1024, descriptors
 
 
 def pool_in_use(rig, pools):
     """Checks the counts on the way."""
-    status = rig.standing()
+    status = rig.report()
     for pool, entry in zip(pools, status["pools"], strict=True):
         if entry["state"] == status["devices"][0]["state"] == "mining" and pool.clients:
             return pool
@@ -103,17 +104,13 @@ def main():
     arguments = parser.parse_args()
     if arguments.disconnects < 2 * PARTS:
         parser.error(f"--disconnects must be at least {2 * PARTS}")
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, scope():
         certificate = Certificate(folder, "soak")
-        with (
-            Pool(difficulty=2**-15, resumes=True, mask=0x1FFFE000) as plain,
-            Pool(difficulty=2**-15, tls=certificate.context) as secure,
-            Pool("scrypt") as other,
-            Rig(plain, secure, other, "--pool-algo", "scrypt", "--cert", certificate.path) as rig,
-        ):
-            pools = (plain, secure, other)
-            samples = soak(rig, pools, arguments)
-            counts = rig.finish()
+        plain = Pool(difficulty=2**-15, resumes=True, mask=0x1FFFE000)
+        pools = (plain, Pool(difficulty=2**-15, tls=certificate.context), Pool("scrypt"))
+        rig = mining(*pools, "--pool-algo", "scrypt", "--cert", certificate.path)
+        samples = soak(rig, pools, arguments)
+        counts = rig.finish()
     print(f"{sum(len(pool.jobs) - 1 for pool in pools)} jobs, {arguments.disconnects} disconnects,")
     print(f"{rig.log.count('Switch to pool')} changes of pool")
     verdicts = [*judge_shares(counts, pools), *judge_footprints(samples)]

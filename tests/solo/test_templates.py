@@ -3,12 +3,23 @@
 import io
 import itertools
 import re
-from pathlib import Path
 
-from e2e.rig import ON_CPU, Miner, run, wait_until
-from e2e.stand_in import HttpError, RpcError, StandInNode
-from e2e.test_solo import NEVER, SCRIPT, flags, in_turn, merkle_root, node_with, sha256d, template
-from pools.rig import PoolTest
+import pytest
+from support.lifetime import scope
+from support.miner import ON_CPU, Miner, mining, proc, run
+from support.node import (
+    NEVER,
+    SCRIPT,
+    HttpError,
+    Node,
+    RpcError,
+    bitcoin_node,
+    in_turn,
+    merkle_root,
+    solo_flags,
+    template,
+)
+from support.pool import Pool, sha256d
 
 REWARD = 5000000000
 
@@ -48,7 +59,7 @@ def read_coinbase(block):
     return version, outputs, payload
 
 
-class Nodes(PoolTest):
+class Nodes:
     def node(self, given, proposal=None, **more):
         """Without `proposal`, the node takes none."""
 
@@ -58,31 +69,29 @@ class Nodes(PoolTest):
             work = given(*algo) if callable(given) else given
             return {**work, "capabilities": ["proposal"]} if proposal else work
 
-        node = self.keep(node_with(answer, **more))
-        node.methods["validateaddress"] = validate
-        return node
+        return bitcoin_node(answer, validateaddress=validate, **more)
 
     def mined_block(self, node, *words):
-        done = run(*flags(node), "-r", 0, "--shares-limit", 1, *words)
-        self.assertIn("accepted: 1/1", done.stdout)
+        done = run(*solo_flags(node), "-r", 0, "--shares-limit", 1, *words)
+        assert "accepted: 1/1" in done.stdout
         return node.params_of("submitblock")[0][0]
 
     def is_refused(self, node, cause, *words):
         """At once, though -r would have it retry for ever, and by --check-pool too."""
-        done = run(*flags(node), *words)
-        self.assertIn(done.returncode, (1, 2))
-        self.assertIn(cause, done.stdout)
-        self.assertNotRegex(done.stdout, r"block \d+, diff")
-        checked = run(*flags(node), *words, "--check-pool")
-        self.assertEqual((checked.returncode, node.params_of("submitblock")), (1, []))
-        self.assertIn(cause, checked.stdout)
+        done = run(*solo_flags(node), *words)
+        assert done.returncode in (1, 2)
+        assert cause in done.stdout
+        assert not re.search(r"block \d+, diff", done.stdout)
+        checked = run(*solo_flags(node), *words, "--check-pool")
+        assert (checked.returncode, node.params_of("submitblock")) == (1, [])
+        assert cause in checked.stdout
 
 
-class Payments(Nodes):
+class TestPayments(Nodes):
     def test_the_coinbases_of_dash_and_its_forks(self):
         payload = "0200e8030000" + "ab" * 64
         credit_pool = {"payee": "", "script": "6a", "amount": 7}
-        for name, demands, paid in [
+        for _name, demands, paid in [
             (
                 "Dash",
                 {
@@ -128,12 +137,12 @@ class Payments(Nodes):
                 [],
             ),
         ]:
-            with self.case(name):
+            with scope():
                 block = self.mined_block(self.node(template(transactions=2, **demands)))
                 rest = (REWARD - sum(amount for amount, _ in paid), SCRIPT)
                 payload_sent = demands.get("coinbase_payload") or None
                 version = "03000500" if payload_sent else "01000000"
-                self.assertEqual(read_coinbase(block), (version, [rest, *paid], payload_sent))
+                assert read_coinbase(block) == (version, [rest, *paid], payload_sent)
 
     def test_demands_that_cannot_be_met_are_refused_by_name(self):
         keys = """coinbasedevreward founderreward fundreward treasury incentive screfund masternodes
@@ -151,7 +160,7 @@ class Payments(Nodes):
             ({"masternode": [payment("p", REWARD), payment("q", 1)]}, "coinbasevalue"),
         ]
         for demands, key in cases:
-            with self.case(key):
+            with scope():
                 self.is_refused(self.node(template(**demands)), f"'{key}'")
 
     def test_a_witness_follows_the_rules_and_the_transactions(self):
@@ -162,32 +171,34 @@ class Payments(Nodes):
             (template(rules=["csv", "!segwit"], **commitment), True),
             ({**template(rules=["csv"], **commitment), "transactions": [spend]}, True),
         ]:
-            with self.case(given["rules"]):
+            with scope():
                 block = self.mined_block(self.node(given))
-                self.assertEqual(block[170:174] == "0001", has_witness)
+                assert (block[170:174] == "0001") == has_witness
 
 
-class Trials(Nodes):
+class TestTrials(Nodes):
     def test_the_block_is_proposed_before_it_is_hashed_and_again_in_a_new_shape(self):
         proposed = []
         founder = {"founder": payment("f", 1)}
         templates = in_turn(template(1), template(2), template(3), template(4, **founder))
         answers = in_turn("inconclusive-not-best-prevblk", None)
         node = self.node(templates, lambda block: proposed.append(block) or answers())
-        run(*flags(node), "-r", 0, "--shares-limit", 3)
+        run(*solo_flags(node), "-r", 0, "--shares-limit", 3)
         blocks = [block for [block] in node.params_of("submitblock")]
-        self.assertEqual([int(block[8:10], 16) for block in proposed], [1, 2, 4])
-        self.assertEqual([int(block[8:10], 16) for block in blocks], [2, 3, 4])
-        self.assertEqual(read_coinbase(proposed[2]), read_coinbase(blocks[2]))
+        assert [int(block[8:10], 16) for block in proposed] == [1, 2, 4]
+        assert [int(block[8:10], 16) for block in blocks] == [2, 3, 4]
+        assert read_coinbase(proposed[2]) == read_coinbase(blocks[2])
 
-    def test_a_block_that_the_node_would_refuse_is_not_hashed(self):
-        for answer, cause in [
+    @pytest.mark.parametrize(
+        "answer, cause",
+        [
             ("bad-cb-payee", "bad-cb-payee"),
             (RpcError(-22, "Block decode failed"), "Peercoin"),
             (RpcError(-25, "bad-founder"), "bad-founder"),
-        ]:
-            with self.case(cause):
-                self.is_refused(self.node(template(), in_turn(answer)), cause)
+        ],
+    )
+    def test_a_block_that_the_node_would_refuse_is_not_hashed(self, answer, cause):
+        self.is_refused(self.node(template(), in_turn(answer)), cause)
 
     def test_a_node_without_proposals_is_shown_the_coinbase(self):
         """One that expects a time after the version finds no input there."""
@@ -196,22 +207,21 @@ class Trials(Nodes):
         )
         self.mined_block(self.node(template(), decoderawtransaction=lambda _: {"vin": [{}]}))
 
-    def test_a_call_that_is_not_needed_may_fail(self):
-        for failure in (RpcError(-32603, "oops"), HttpError(404, b"")):
-            with self.case(failure):
-                broken = dict.fromkeys(("getmininginfo", "decoderawtransaction"), in_turn(failure))
-                self.mined_block(self.node(template(), **broken))
+    @pytest.mark.parametrize("failure", [RpcError(-32603, "oops"), HttpError(404, b"")])
+    def test_a_call_that_is_not_needed_may_fail(self, failure):
+        broken = dict.fromkeys(("getmininginfo", "decoderawtransaction"), in_turn(failure))
+        self.mined_block(self.node(template(), **broken))
 
     def test_a_spare_is_mined_on_until_the_nodes_blocks_can_be_built(self):
         verdict = ["bad-cb-payee"]
-        node, pool = self.node(template(), lambda _: verdict[0]), self.pool()
-        rig = self.rig(*flags(node), pool)
+        node, pool = self.node(template(), lambda _: verdict[0]), Pool()
+        rig = mining(*solo_flags(node), pool)
         rig.mines_on(pool)
         verdict[0] = None
         rig.until(lambda: node.params_of("submitblock"))
 
 
-class SeveralAlgorithms(Nodes):
+class TestSeveralAlgorithms(Nodes):
     BITS = (("scrypt", 0), ("sha256d", 2), ("groestl", 4), ("skein", 6), ("qubit", 8))
 
     def digibyte(self, own="scrypt", known=BITS):
@@ -221,17 +231,12 @@ class SeveralAlgorithms(Nodes):
 
         return self.node(work, getmininginfo=lambda: {"pow_algo": own})
 
-    def test_the_algorithm_is_named(self):
-        for algo, bits in (
-            ("sha256d", 2),
-            ("myr-gr", 4),
-            ("skein", 6),
-            ("qubit", 8),
-            ("scrypt", 0),
-        ):
-            with self.case(algo):
-                block = self.mined_block(self.digibyte(), "-a", algo)
-                self.assertEqual(int(block[2:4], 16), bits)
+    @pytest.mark.parametrize(
+        "algo, bits", [("sha256d", 2), ("myr-gr", 4), ("skein", 6), ("qubit", 8), ("scrypt", 0)]
+    )
+    def test_the_algorithm_is_named(self, algo, bits):
+        block = self.mined_block(self.digibyte(), "-a", algo)
+        assert int(block[2:4], 16) == bits
 
     def test_work_for_another_is_refused(self):
         def refuse_a_name(*name):
@@ -246,52 +251,53 @@ class SeveralAlgorithms(Nodes):
             (self.digibyte("groestl"), "groestl"),
             (myriad, "skein"),
         ]:
-            with self.subTest(algo):
-                self.is_refused(node, "several algorithms", "-a", algo)
+            self.is_refused(node, "several algorithms", "-a", algo)
 
     def test_getwork_cannot_name_one(self):
-        node = self.keep(StandInNode(getmininginfo=lambda: {"pow_algo": "scrypt"}))
-        done = run("-a", "skein", "-o", node.url, *ON_CPU)
-        self.assertIn("its work is for scrypt, not for skein", done.stdout)
+        node = Node(getmininginfo=lambda: {"pow_algo": "scrypt"})
+        done = run("-a", "skein", node, *ON_CPU)
+        assert "its work is for scrypt, not for skein" in done.stdout
 
 
-class Addresses(Nodes):
+class TestAddresses(Nodes):
     def payees(self, line):
         """The script that each of two nodes' blocks pays."""
         nodes = [self.node(template()) for _ in range(2)]
-        words = line.format(*(node.url for node in nodes), pool=self.pool(up=False).url).split()
-        miner = self.keep(Miner("-a", "sha256d", "-r", 0, "--shares-limit", 1, *ON_CPU, *words))
-        wait_until(lambda: all(node.params_of("submitblock") for node in nodes), lambda: miner.log)
+        words = line.format(*(node.url for node in nodes), pool=Pool(up=False).url).split()
+        miner = Miner("-a", "sha256d", "-r", 0, "--shares-limit", 1, *ON_CPU, *words)
+        miner.until(lambda: all(node.params_of("submitblock") for node in nodes))
         blocks = [node.params_of("submitblock")[0][0] for node in nodes]
         return [read_coinbase(block)[1][0][1] for block in blocks]
 
-    def test_an_address_belongs_to_its_url_and_no_node_is_left_to_pay_itself(self):
-        for line, expected in [
+    @pytest.mark.parametrize(
+        "line, expected",
+        [
             ("-o {} --coinbase-addr B -o {} --coinbase-addr C", "BC"),
             ("--coinbase-addr B -o {} -o {}", "BB"),
             ("-o {} -o {} --coinbase-addr B", "BB"),
             ("-o {} -o {} -o {pool} -u me --coinbase-addr B", "BB"),
-        ]:
-            with self.case(line):
-                self.assertEqual(self.payees(line), list(map(script_of, expected)))
+        ],
+    )
+    def test_an_address_belongs_to_its_url_and_no_node_is_left_to_pay_itself(self, line, expected):
+        assert self.payees(line) == list(map(script_of, expected))
 
     def test_a_node_that_pays_its_own_address_must_be_allowed_to(self):
         node = self.node(template())
-        words = (*flags(node), "--shares-limit", 1, "-o", "http://127.0.0.1:1", "--pool-algo")
+        words = (*solo_flags(node), "--shares-limit", 1, "-o", "http://127.0.0.1:1", "--pool-algo")
         done = run(*words, "etchash")
-        self.assertEqual((done.returncode, node.calls), (1, []))
-        self.assertIn("--coinbase-addr none", done.stderr)
-        self.keep(Miner(*words, "etchash", "--coinbase-addr", "none")).wait_for("go to A")
+        assert (done.returncode, node.calls) == (1, [])
+        assert "--coinbase-addr none" in done.stderr
+        Miner(*words, "etchash", "--coinbase-addr", "none").wait_for("go to A")
 
     def test_a_url_that_turns_out_to_be_a_pools_is_not_paid_in_its_place(self):
-        pool = self.pool()
+        pool = Pool()
         done = run(
             "-a", "sha256d", "-o", pool.address, "-u", "rpc", "--coinbase-addr", "A", *ON_CPU
         )
-        self.assertEqual((done.returncode, pool.times_of("mining.authorize")), (1, []))
+        assert (done.returncode, pool.times_of("mining.authorize")) == (1, [])
 
 
-class Memory(Nodes):
+class TestMemory(Nodes):
     def test_refreshing_a_template_of_27_mib_stays_under_300_mb(self):
         spends = [{"data": "ab" * 14000, "txid": f"{index:064x}"} for index in range(1000)]
         ids = itertools.count()
@@ -300,8 +306,8 @@ class Memory(Nodes):
             return {**template(target=NEVER, longpollid=str(next(ids))), "transactions": spends}
 
         node = self.node(work, lambda _: None)
-        miner = self.keep(Miner(*flags(node), env={"ASAN_OPTIONS": "quarantine_size_mb=1"}))
-        wait_until(lambda: len(node.params_of("getblocktemplate")) > 20, lambda: miner.log)
-        status = Path(f"/proc/{miner.process.pid}/status").read_text()
-        self.assertIn("sha256d block 1000", miner.log)
-        self.assertLess(int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]), 300_000)
+        miner = Miner(*solo_flags(node), env={"ASAN_OPTIONS": "quarantine_size_mb=1"})
+        miner.until(lambda: len(node.params_of("getblocktemplate")) > 20)
+        status = proc(miner.process.pid, "status")
+        assert "sha256d block 1000" in miner.log
+        assert int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]) < 300_000

@@ -2,19 +2,17 @@
 
 import re
 
-from e2e.stand_in import RpcError, StandInNode
-
-from .chains import EPOCH_HEIGHTS, Job, Share, judge_by_small_module
-from .pools import hex_field
+from .dag import EPOCH_HEIGHTS, DagJob, DagShare, hex_field, judge_by_small_module
+from .node import Node, RpcError
 
 
-class Chain(StandInNode):
+class Chain(Node):
     """`troubles` are raised or returned, one a call, before a block is taken."""
 
     def __init__(self, algo, height, target, judge, **more):
         super().__init__(**more)
-        self.job, self.judge = Job(algo, height, target), judge
-        self.blocks, self.faults, self.troubles = [], [], []
+        self.job, self.judge = DagJob(algo, height, target), judge
+        self.blocks, self.troubles = [], []
 
     def block_at(self, height):
         return next((share for share in self.blocks if share.job.height == height), None)
@@ -32,12 +30,8 @@ class Chain(StandInNode):
             self.faults.append(fault)
             raise RpcError(-8, str(fault)) from fault
         self.blocks.append(share)
-        self.job = Job(self.job.algo, self.job.height + 1, self.job.target)
+        self.job = DagJob(self.job.algo, self.job.height + 1, self.job.target)
         return True
-
-    def __exit__(self, *_):
-        super().__exit__()
-        assert not self.faults, self.faults[:3]
 
 
 class EthereumNode(Chain):
@@ -61,7 +55,7 @@ class EthereumNode(Chain):
     def submit(self, nonce, header, mix):
         if hex_field(header, 64) != self.job.header:
             return False
-        return self.take_block(lambda: Share(self.job, hex_field(nonce, 16), hex_field(mix, 64)))
+        return self.take_block(lambda: DagShare(self.job, hex_field(nonce, 16), hex_field(mix, 64)))
 
 
 class RavencoinNode(Chain):
@@ -96,7 +90,7 @@ class RavencoinNode(Chain):
         if header != self.job.header.upper():
             raise RpcError(-32602, self.NO_SUCH_HEADER)
         nonce = f"{self.read_nonce(nonce):016x}"
-        return self.take_block(lambda: Share(self.job, nonce, hex_field(mix, 64, lead="")))
+        return self.take_block(lambda: DagShare(self.job, nonce, hex_field(mix, 64, lead="")))
 
 
 class FiroNode(RavencoinNode):

@@ -4,21 +4,39 @@ import contextlib
 import socket
 import threading
 
+from .lifetime import Scoped, keep
 
-def hang_up(connection):
+
+def free_port():
+    """A port that refuses connections. Only a server that asks for it by number can get it."""
+    holder = keep(socket.socket())
+    holder.bind(("127.0.0.1", 0))
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    return holder.getsockname()[1]
+
+
+def has_ipv6():
+    with contextlib.suppress(OSError), socket.create_server(("::1", 0), family=socket.AF_INET6):
+        return True
+    return False
+
+
+def hang_up(connection, how=socket.SHUT_RDWR):
     with contextlib.suppress(OSError):
-        connection.shutdown(socket.SHUT_RDWR)
+        connection.shutdown(how)
 
 
-class Server:
-    """For a `with` block. A subclass's `serve` runs in a thread for each connection."""
+class Server(Scoped):
+    """A subclass's `serve` runs in a thread for each connection. What it adds to `faults` fails the
+    test."""
 
-    def __init__(self, host="127.0.0.1", up=True):
-        self.host, self.port = host, 0
+    def __init__(self, host="127.0.0.1", up=True, tls=None):
+        self.host, self.port, self.tls = host, 0, tls
         self.keeper = self.bound_socket()  # so that nobody else gets the port while we are down
         self.port = self.keeper.getsockname()[1]
         self.address = f"[{host}]:{self.port}" if ":" in host else f"{host}:{self.port}"
-        self.listener, self.connections, self.arrivals = None, set(), 0
+        self.listener, self.connections, self.arrivals, self.faults = None, set(), 0, []
+        super().__init__()
         if up:
             self.come_up()
 
@@ -30,11 +48,11 @@ class Server:
 
     def come_up(self):
         self.listener = self.bound_socket()
-        self.listener.listen()
-        self.acceptor = threading.Thread(target=self.accept, args=(self.listener,), daemon=True)
+        self.listener.listen(socket.SOMAXCONN)
+        self.acceptor = threading.Thread(target=self.listen, args=(self.listener,), daemon=True)
         self.acceptor.start()
 
-    def accept(self, listener):
+    def listen(self, listener):
         with listener, contextlib.suppress(OSError):
             while True:
                 connection = listener.accept()[0]
@@ -45,11 +63,12 @@ class Server:
 
     def attend(self, connection):
         with connection, contextlib.suppress(OSError):
-            self.serve(connection)
+            if self.tls:
+                with self.tls.wrap_socket(connection.dup(), server_side=True) as secured:
+                    self.serve(secured)
+            else:
+                self.serve(connection)
         self.connections.discard(connection)
-
-    def serve(self, connection):
-        raise NotImplementedError
 
     def drop_connections(self):
         for connection in list(self.connections):
@@ -62,9 +81,7 @@ class Server:
         self.listener = None
         self.drop_connections()
 
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
+    def close(self):
         self.go_down()
         self.keeper.close()
+        assert not self.faults, self.faults[:3]

@@ -4,7 +4,7 @@ import contextlib
 import re
 import socket
 
-from e2e.rig import PATIENCE, wait_until
+from .miner import PATIENCE, wait_until
 
 STRANGER = "127.0.0.2"  # to the API, only 127.0.0.1 is this machine
 

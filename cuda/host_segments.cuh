@@ -5,7 +5,7 @@
 
 #include <cub/warp/warp_reduce.cuh>
 
-#include "operators.cuh"
+#include "host_operators.cuh"
 
 namespace nadir::detail {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "../reduce.cuh"
+#include "reduce.cuh"
 
 struct __half;
 struct __nv_bfloat16;

@@ -1,10 +1,11 @@
-"""What test pools and nodes know of the chains, and how they judge a share."""
+"""What the stand-ins know of KawPow's and Ethash's chains, and how they judge a share."""
 
 import functools
+import re
 import secrets
 from dataclasses import dataclass, field
 
-from e2e.rig import ON_CPU, TEST_MODULES, Miner, rows, run_json
+from .miner import ON_CPU, TEST_MODULES, Miner, rows, run_json
 
 SMALL_MODULES = {"NADIR_MODULE_PATH": TEST_MODULES / "small"}
 ANY_HASH, NO_HASH = 2**256 - 1, 1
@@ -22,6 +23,11 @@ def seed_steps(algo, height):
 SEEDS = {seed_steps(row[0], int(row[1])): row[3] for row in rows("dag-epochs.tsv")}
 
 
+def hex_field(text, digits, lead="0x"):
+    assert re.fullmatch(f"{lead}[0-9a-f]{{{digits}}}", text), f"not {digits} digits: {text}"
+    return text[len(lead) :]
+
+
 def one_in(hashes):
     return ANY_HASH // hashes
 
@@ -35,7 +41,7 @@ def easy(algo):
 
 
 @dataclass
-class Job:
+class DagJob:
     algo: str
     height: int
     target: int
@@ -55,8 +61,8 @@ class Job:
 
 
 @dataclass
-class Share:
-    job: Job
+class DagShare:
+    job: DagJob
     nonce: str
     mix: str | None  # EthereumStratum sends none
     hash: int | None = None  # once judged

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "operators.cuh"
+#include "host_operators.cuh"
 
 namespace nadir::detail {
 

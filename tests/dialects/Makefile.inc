@@ -1,1 +1,0 @@
-EXTRA_DIST += $(srcdir)/tests/dialects/*.py tests/dialects/verifiers

@@ -1,1 +1,0 @@
-EXTRA_DIST += $(srcdir)/tests/pools/*.py $(srcdir)/tests/pools/*.c tests/soak/soak.py

@@ -1,1 +1,0 @@
-EXTRA_DIST += $(srcdir)/tests/solo/*.py
