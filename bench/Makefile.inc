@@ -1,4 +1,5 @@
-EXTRA_DIST += $(srcdir)/bench/*.py bench/job_switch.py bench/job_switch_probe.c bench/trace_stage.c
+EXTRA_DIST += bench/README.md $(srcdir)/bench/*.py bench/job_switch.py bench/job_switch_probe.c \
+	bench/trace_stage.c
 
 BENCHMARKS = bench/run-engine
 if GCRYPT
