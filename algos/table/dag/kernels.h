@@ -1,4 +1,4 @@
-/* What the host and the kernels agree on: arguments, and launch shapes. docs/dag-algorithms.md
+/* What the host and the kernels agree on: arguments, and launch shapes. bench/README.md
  * says how to try other shapes. */
 #ifndef NADIR_DAG_KERNELS_H
 #define NADIR_DAG_KERNELS_H
