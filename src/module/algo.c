@@ -105,7 +105,7 @@ static const char *adopt_fields(struct algo *algo) {
     for (const double *factor = module->other_difficulty_factors; *factor != 0; factor++)
         if (!(*factor > 0))
             return "'other_difficulty_factors' must all be positive";
-    if (algo_has_epochs(algo) && (!module->seed_of_height || !module->height_of_seed))
+    if (algo_has_epochs(algo) && !module->seed_of_height != !module->height_of_seed)
         return "'seed_of_height' or 'height_of_seed' is missing";
     if (module->benchmark_height > module->max_height)
         return "'benchmark_height' is above max_height";

@@ -130,7 +130,8 @@ struct source *builtin_source_new(const struct algo *algo, bool wants_shares,
     };
     if (algo_has_epochs(algo) && !wants_shares) {
         builtin->height = algo->module.benchmark_height;
-        builtin->source.searched = move_on_when_due;
+        /* Without seeds the next height might need another table, so the height stays. */
+        builtin->source.searched = algo->module.seed_of_height ? move_on_when_due : NULL;
     }
     if (height)
         builtin->height = *height;

@@ -57,7 +57,7 @@ static bool read_nonce(const struct options *options, const struct algo *algo, u
 }
 
 enum status command_hash(const struct options *options, const struct algo *algo) {
-    uint8_t header[NADIR_MAX_HEADER_BYTES];
+    uint8_t header[NADIR_MAX_HEADER_BYTES] = {0};
     if (!read_header_argument("--hash", options, algo, header) ||
         !read_nonce(options, algo, header))
         return STATUS_BAD_INPUT;
