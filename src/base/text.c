@@ -45,3 +45,10 @@ char *text_find(const char *text, const char *phrase) {
             return NULL;
     return (char *)text;
 }
+
+int text_index_in(const char *text, const char *const *names) {
+    for (int i = 0; names[i]; i++)
+        if (strcasecmp(text, names[i]) == 0)
+            return i;
+    return -1;
+}

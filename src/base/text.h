@@ -17,4 +17,8 @@ char *text_split(char **rest, const char *separators);
 /* Returns the first place where the text has the phrase in any letter case, or NULL. */
 char *text_find(const char *text, const char *phrase);
 
+/* Returns the index of the name that equals the text in any letter case, or -1. The list ends with
+ * NULL. */
+int text_index_in(const char *text, const char *const *names);
+
 #endif

@@ -8,7 +8,6 @@
 #include "compat/library.h"
 #include "src/base/log.h"
 #include "src/base/memory.h"
-#include "src/module/absent.h"
 
 enum { MAX_NAME = 64, MAX_TYPOS = 2 };
 
@@ -115,6 +114,27 @@ static size_t count_typos(const char *typed, const char *name) {
         }
     }
     return row[length];
+}
+
+/* nadir ships no module for these, and should not call them typos. */
+static bool is_only_in_ccminer(const char *typed) {
+    static const char *const names[] = {"cryptolight",
+                                        "cryptonight",
+                                        "cryptonight-light",
+                                        "cryptonight-lite",
+                                        "equi",
+                                        "equihash",
+                                        "graft",
+                                        "heavy",
+                                        "mjollnir",
+                                        "monero",
+                                        "scrypt-jane",
+                                        "stellite",
+                                        "wildkeccak",
+                                        NULL};
+    char name[MAX_NAME];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(typed, ":"), typed);
+    return text_index_in(name, names) >= 0;
 }
 
 static bool fail_unknown(const struct catalog *catalog, const char *typed,

@@ -19,17 +19,9 @@ bool parse_switch(const struct flag *flag, char *text, void *field, struct probl
     return true;
 }
 
-/* The place of `text` among `names`, in any letter case, or -1. */
-static int place_among(const char *text, const char *const *names) {
-    for (int i = 0; names[i]; i++)
-        if (strcasecmp(text, names[i]) == 0)
-            return i;
-    return -1;
-}
-
 bool parse_truth(const struct flag *flag, char *text, void *field, struct problem *wanted) {
     (void)flag;
-    const int place = place_among(text, (const char *[]){"0", "1", "false", "true", NULL});
+    const int place = text_index_in(text, (const char *[]){"0", "1", "false", "true", NULL});
     *(bool *)field = place % 2;
     return place >= 0 || fail(wanted, "0 or 1");
 }
@@ -38,7 +30,7 @@ bool parse_backend(const struct flag *flag, char *text, void *field, struct prob
     (void)flag;
     static const char *const names[] = {
         [BACKEND_AUTO] = "auto", [BACKEND_CPU] = "cpu", [BACKEND_CUDA] = "cuda", NULL};
-    const int place = place_among(text, names);
+    const int place = text_index_in(text, names);
     *(enum backend_choice *)field = (enum backend_choice)place;
     return place >= 0 || fail(wanted, "cpu, cuda or auto");
 }
@@ -47,7 +39,7 @@ bool parse_card_failure(const struct flag *flag, char *text, void *field, struct
     (void)flag;
     static const char *const names[] = {
         [CARD_FAILURE_PARK] = "park", [CARD_FAILURE_EXIT] = "exit", NULL};
-    const int place = place_among(text, names);
+    const int place = text_index_in(text, names);
     *(enum card_failure_choice *)field = (enum card_failure_choice)place;
     return place >= 0 || fail(wanted, "park or exit");
 }
@@ -200,6 +192,6 @@ bool parse_rate(const struct flag *flag, char *text, void *field, struct problem
     }
     *(double *)field = rate;
     return (has_digits && is_limit(rate) &&
-            place_among(unit, (const char *[]){"", "H", "H/s", NULL}) >= 0) ||
+            text_index_in(unit, (const char *[]){"", "H", "H/s", NULL}) >= 0) ||
            fail(wanted, "hashes a second, such as 500, 1.5K, 20M or 3G");
 }

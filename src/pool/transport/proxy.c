@@ -16,22 +16,17 @@ static const char *chosen_proxy(const char *given, bool for_stratum) {
     return for_stratum && variable ? variable : "";
 }
 
-static bool is_known_scheme(const char *scheme) {
-    static const char *const known[] = {"", "http", "socks4", "socks4a", "socks5", "socks5h"};
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (strcmp(scheme, known[i]) == 0)
-            return true;
-    return false;
-}
-
 bool proxy_announce(const char *given, bool for_stratum, struct problem *problem) {
+    static const char *const schemes[] = {"",       "http",    "socks4", "socks4a",
+                                          "socks5", "socks5h", NULL};
     const char *proxy = chosen_proxy(given, for_stratum);
     if (!*proxy)
         return true;
     const char *origin = given ? "-x" : "all_proxy";
     struct url url;
-    const bool usable = url_parse(&url, proxy) == URL_IS_SOUND && is_known_scheme(url.scheme) &&
-                        strlen(url.path) <= 1 && !*url.fragment;
+    const bool usable = url_parse(&url, proxy) == URL_IS_SOUND &&
+                        text_index_in(url.scheme, schemes) >= 0 && strlen(url.path) <= 1 &&
+                        !*url.fragment;
     if (usable)
         log_line(LOG_INFO, "Using the proxy %s%s%s, from %s", url.host, *url.port ? ":" : "",
                  url.port, origin);

@@ -4,26 +4,22 @@
 #include <string.h>
 
 #include "src/base/hex.h"
+#include "src/base/text.h"
 
 enum { ALGO_BITS_SHIFT = 8, ALGO_BITS_MASK = 15 };
 
 /* What DigiByte and its forks have in those bits of a block's version, or -1. */
 static int version_bits_of(const char *name) {
-    static const char *const names[] = {"scrypt", "sha256d", "groestl", "skein", "qubit"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strcasecmp(name, names[i]) == 0)
-            return 2 * (int)i;
-    return -1;
+    static const char *const names[] = {"scrypt", "sha256d", "groestl", "skein", "qubit", NULL};
+    const int index = text_index_in(name, names);
+    return index < 0 ? -1 : 2 * index;
 }
 
 /* Their "groestl" is not Groestlcoin's, so a module's own name does not count for one of theirs. */
-static bool is_name_of(const struct nadir_algo *module, const char *name) {
-    if (module->multi_algo_name)
-        return strcasecmp(name, module->multi_algo_name) == 0;
-    bool found = strcasecmp(name, module->name) == 0;
-    for (const char *const *alias = module->aliases; *alias; alias++)
-        found |= strcasecmp(name, *alias) == 0;
-    return found && version_bits_of(name) < 0;
+static bool is_name_of(const struct algo *algo, const char *name) {
+    if (algo->module.multi_algo_name)
+        return strcasecmp(name, algo->module.multi_algo_name) == 0;
+    return algo_answers_to(algo, name) && version_bits_of(name) < 0;
 }
 
 void bitcoin_node_free(void *state) { bytes_free(&((struct bitcoin_node *)state)->script); }
@@ -38,7 +34,7 @@ static bool fail_other_algo(struct node_session *session, const char *other) {
 
 static const char *other_algo_in(const struct node_session *session, const json_t *object) {
     const char *name = text_of(object, "pow_algo");
-    return name && !is_name_of(&session->algo->module, name) ? name : NULL;
+    return name && !is_name_of(session->algo, name) ? name : NULL;
 }
 
 struct rpc_request mining_info_ask(void) {

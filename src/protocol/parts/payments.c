@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "src/base/hex.h"
+#include "src/base/text.h"
 #include "src/protocol/parts/wire.h"
 
 /* Each holds an array of payments, or one, or is empty. `coinbasevalue` includes them. */
-static const char *const payment_keys[] = {"masternode", "smartnode", "superblock", "founder"};
+static const char *const payment_keys[] = {"masternode", "smartnode", "superblock", "founder",
+                                           NULL};
 
 /* These demand payments too, but chains differ in whether `coinbasevalue` includes them and in
  * where they must stand. A guess could forfeit the block, or a part of its reward. */
@@ -30,23 +32,17 @@ static const char *const other_demands[] = {
     "fivegnode",
     "eternitynode",
     "goldminenode",
+    NULL,
 };
 
 /* An object with one of these is a payment, whatever its own key. */
-static const char *const recipient_keys[] = {"payee",   "script",    "scriptpubkey",
-                                             "address", "addresses", "payoutscript"};
+static const char *const recipient_keys[] = {
+    "payee", "script", "scriptpubkey", "address", "addresses", "payoutscript", NULL};
 
 struct payment {
     const char *key;
     const json_t *script, *payee, *amount;
 };
-
-static bool is_among(const char *key, const char *const *keys, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (strcasecmp(key, keys[i]) == 0)
-            return true;
-    return false;
-}
 
 static bool has_content(const json_t *value) {
     return json_array_size(value) || json_object_size(value) || json_string_length(value);
@@ -54,7 +50,7 @@ static bool has_content(const json_t *value) {
 
 /* Some forks give a payment both at the top level and under its own key. */
 static bool is_listed_too(const json_t *template, const json_t *payee) {
-    for (size_t i = 0; i < COUNT_OF(payment_keys); i++) {
+    for (size_t i = 0; payment_keys[i]; i++) {
         const json_t *field = json_object_get(template, payment_keys[i]);
         bool found = json_equal(json_object_get(field, "payee"), payee);
         for (size_t j = 0; j < json_array_size(field); j++)
@@ -68,7 +64,7 @@ static bool is_listed_too(const json_t *template, const json_t *payee) {
 /* The template's payments in turn, for each `index` from 0. False past the last. Older forks have
  * one at the top level. */
 static bool find_payment(const json_t *template, size_t index, struct payment *payment) {
-    for (size_t i = 0; i < COUNT_OF(payment_keys); i++) {
+    for (size_t i = 0; payment_keys[i]; i++) {
         const json_t *field = json_object_get(template, payment_keys[i]);
         const size_t count = json_is_array(field) ? json_array_size(field) : has_content(field);
         if (index < count) {
@@ -124,7 +120,7 @@ static bool names_recipient(json_t *value) {
     const char *key;
     json_t *member;
     json_object_foreach (value, key, member)
-        if (is_among(key, recipient_keys, COUNT_OF(recipient_keys)) && has_content(member))
+        if (text_index_in(key, recipient_keys) >= 0 && has_content(member))
             return true;
     return json_is_array(value) && names_recipient(json_array_get(value, 0));
 }
@@ -137,10 +133,10 @@ static const char *find_other_demand(json_t *object) {
         const char *inner = strcmp(key, "coinbasetxn") == 0 ? find_other_demand(value) : NULL;
         if (inner)
             return inner;
-        const bool is_known = is_among(key, other_demands, COUNT_OF(other_demands)) ||
-                              strcmp(key, "stakingrewards") == 0;
+        const bool is_known =
+            text_index_in(key, other_demands) >= 0 || strcmp(key, "stakingrewards") == 0;
         const bool is_ours =
-            is_among(key, payment_keys, COUNT_OF(payment_keys)) || strcmp(key, "transactions") == 0;
+            text_index_in(key, payment_keys) >= 0 || strcmp(key, "transactions") == 0;
         if (is_known ? has_content(value) || json_number_value(value) > 0
                      : !is_ours && names_recipient(value))
             return key;
