@@ -51,47 +51,39 @@ static bool add_file(struct catalog *catalog, const char *path, struct problem *
     return true;
 }
 
-static void add_if_module(void *files, const char *path) {
+static bool is_module_file(const char *path) {
     const char *name = strrchr(path, '/') + 1;
     const char *suffix = strrchr(name, '.');
-    if (*name != '.' && suffix && strcmp(suffix, LIBRARY_SUFFIX) == 0)
-        bytes_append(files, path, strlen(path) + 1);
+    return *name != '.' && suffix && strcmp(suffix, LIBRARY_SUFFIX) == 0;
 }
 
-/* The paths of all module files in search order, each ending in a zero byte. */
-static struct bytes list_files(void) {
+/* Calls `visit` for every file on the search path, in order. */
+static void visit_search_path(void (*visit)(void *owner, const char *path), void *owner) {
     static const char *const beside_program[] = {"modules", "../lib/nadir"};
-    struct bytes files = {0};
     const char *variable = getenv("NADIR_MODULE_PATH");
     char *folders = format_text("%s", variable ? variable : "");
     for (char *rest = folders; rest;)
-        folder_visit(text_split(&rest, FOLDER_LIST_SEPARATOR), add_if_module, &files);
+        folder_visit(text_split(&rest, FOLDER_LIST_SEPARATOR), visit, owner);
     free(folders);
     for (size_t i = 0; i < COUNT_OF(beside_program); i++) {
         char folder[PATH_MAX];
         if (path_beside(folder, NULL, beside_program[i]))
-            folder_visit(folder, add_if_module, &files);
+            folder_visit(folder, visit, owner);
     }
-    return files;
 }
 
-static const char *next_file(const struct bytes *files, const char *file) {
-    const char *first = (const char *)files->data;
-    const char *next = file ? strchr(file, '\0') + 1 : first;
-    return first && next < first + files->length ? next : NULL;
+static void add_if_module(void *owner, const char *path) {
+    struct catalog *catalog = owner;
+    struct problem problem;
+    if (is_module_file(path) && !add_file(catalog, path, &problem)) {
+        log_line(LOG_WARNING, "%s", problem.text);
+        catalog->unusable_files++;
+    }
 }
 
 void catalog_load(struct catalog *catalog) {
     *catalog = (struct catalog){0};
-    struct bytes files = list_files();
-    for (const char *file = NULL; (file = next_file(&files, file));) {
-        struct problem problem;
-        if (!add_file(catalog, file, &problem)) {
-            log_line(LOG_WARNING, "%s", problem.text);
-            catalog->unusable_files++;
-        }
-    }
-    bytes_free(&files);
+    visit_search_path(add_if_module, catalog);
 }
 
 void catalog_free(struct catalog *catalog) { free(catalog->algos); }
@@ -175,10 +167,18 @@ bool catalog_find_in_file(const char *path, const char *name, struct algo *algo,
     return found;
 }
 
-static bool is_named(const char *path, const char *name) {
+struct file_search {
+    const char *name;
+    char path[PATH_MAX]; /* of the first module file with that name; empty if there is none */
+};
+
+static void keep_if_named(void *owner, const char *path) {
+    struct file_search *search = owner;
     const char *base = strrchr(path, '/') + 1;
-    const size_t length = strcspn(name, ":");
-    return strncasecmp(base, name, length) == 0 && strcmp(base + length, LIBRARY_SUFFIX) == 0;
+    const size_t length = strcspn(search->name, ":");
+    if (!*search->path && is_module_file(path) && strncasecmp(base, search->name, length) == 0 &&
+        strcmp(base + length, LIBRARY_SUFFIX) == 0)
+        snprintf(search->path, sizeof search->path, "%s", path);
 }
 
 bool catalog_find(const char *name, struct algo *algo, struct problem *problem) {
@@ -186,15 +186,10 @@ bool catalog_find(const char *name, struct algo *algo, struct problem *problem) 
         return catalog_find_in_file(name, NULL, algo, problem);
 
     /* A file of that name spares loading the others, and its faults are the answer. */
-    struct bytes files = list_files();
-    const char *file = next_file(&files, NULL);
-    while (file && !is_named(file, name))
-        file = next_file(&files, file);
-    const bool named = file != NULL;
-    const bool loaded = named && catalog_find_in_file(file, name, algo, problem);
-    bytes_free(&files);
-    if (named)
-        return loaded;
+    struct file_search search = {.name = name};
+    visit_search_path(keep_if_named, &search);
+    if (*search.path)
+        return catalog_find_in_file(search.path, name, algo, problem);
 
     struct catalog catalog;
     catalog_load(&catalog);
