@@ -6,7 +6,6 @@
 #include "compat/streams.h"
 #include "src/base/log.h"
 #include "src/cli/commands/commands.h"
-#include "src/cli/options/help.h"
 #include "src/cli/options/parse.h"
 #include "src/cli/options/process.h"
 #include "src/devices/gpus.h"
@@ -44,8 +43,6 @@ static enum status run(const struct options *options) {
         return command_benchmark_all(options);
     case COMMAND_CHECK_POOL:
         return with_algo(options, command_check_pool);
-    case COMMAND_CPU_TEST:
-        return command_cpu_test(options);
     case COMMAND_HASH:
         return with_algo(options, command_hash);
     case COMMAND_SCAN:
@@ -53,6 +50,7 @@ static enum status run(const struct options *options) {
     case COMMAND_SELFTEST:
         return command_selftest(options);
     case COMMAND_LIST_ALGOS:
+    case COMMAND_CPU_TEST:
         return command_list_algos(options);
     case COMMAND_LIST_GPUS:
         return command_list_gpus(options);
@@ -60,7 +58,7 @@ static enum status run(const struct options *options) {
         printf("nadir %s (module ABI %d)\n", PACKAGE_VERSION, NADIR_ABI);
         break;
     case COMMAND_HELP:
-        help_print(stdout);
+        command_help();
         break;
     }
     return STATUS_OK;

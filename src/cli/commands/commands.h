@@ -18,17 +18,20 @@ bool means_every_algo(const char *name);
 /* Goes on after one that fails, and returns the first such status. */
 enum status command_benchmark_all(const struct options *options);
 enum status command_selftest(const struct options *options);
-enum status command_cpu_test(const struct options *options);
+/* Also for --cputest, which lists each one's hash of a header of zeros. */
 enum status command_list_algos(const struct options *options);
 enum status command_list_gpus(const struct options *options);
+void command_help(void);
 
 /* The value of --height, or NULL. */
 static inline const uint64_t *height_given(const struct options *options) {
     return options->height.given ? &options->height.value : NULL;
 }
 
-/* Reads hex as people paste it: with 0x, spaces or line breaks. Refuses any other length. */
-bool read_hex_argument(const char *flag, const char *text, uint8_t *out, size_t length);
+/* Reads hex as people paste it: with 0x, spaces or line breaks. It must be `length` bytes, or
+ * unless that is 0 `short_length`, and then counts as ending in zeros. */
+bool read_hex_argument(const char *flag, const char *text, uint8_t *out, size_t length,
+                       size_t short_length);
 /* Reads the header of --hash or --scan. With epochs that is a header hash, which needs --height. */
 bool read_header_argument(const char *flag, const struct options *options, const struct algo *algo,
                           uint8_t header[NADIR_MAX_HEADER_BYTES]);

@@ -4,11 +4,9 @@
 #include "src/base/hex.h"
 #include "src/base/log.h"
 #include "src/cli/commands/commands.h"
-#include "src/module/catalog.h"
 
-/* Text of `short_length` bytes, unless that is 0, counts as ending in zeros. */
-static bool read_hex(const char *flag, const char *text, uint8_t *out, size_t length,
-                     size_t short_length) {
+bool read_hex_argument(const char *flag, const char *text, uint8_t *out, size_t length,
+                       size_t short_length) {
     struct bytes kept = {0};
     for (; *text; text++)
         if (!isspace((unsigned char)*text))
@@ -33,16 +31,12 @@ static bool read_hex(const char *flag, const char *text, uint8_t *out, size_t le
     return valid;
 }
 
-bool read_hex_argument(const char *flag, const char *text, uint8_t *out, size_t length) {
-    return read_hex(flag, text, out, length, 0);
-}
-
 bool read_header_argument(const char *flag, const struct options *options, const struct algo *algo,
                           uint8_t header[NADIR_MAX_HEADER_BYTES]) {
     if (!algo_has_epochs(algo))
-        return read_hex(flag, options->header, header, algo->module.header_bytes,
-                        algo->module.short_header_bytes);
-    return read_hex_argument(flag, options->header, header, algo->module.nonce_offset) &&
+        return read_hex_argument(flag, options->header, header, algo->module.header_bytes,
+                                 algo->module.short_header_bytes);
+    return read_hex_argument(flag, options->header, header, algo->module.nonce_offset, 0) &&
            (options->height.given || refuse("%s needs --height for %s", flag, algo->module.name));
 }
 
@@ -75,27 +69,4 @@ enum status command_hash(const struct options *options, const struct algo *algo)
     else
         puts(hex);
     return STATUS_OK;
-}
-
-static void print_hash_of_zeros(const struct options *options, const struct algo *algo) {
-    const uint8_t header[NADIR_MAX_HEADER_BYTES] = {0};
-    const struct nadir_work work = {.size = sizeof work, .header = header};
-    struct nadir_digest digest;
-    allocated(algo->module.hash(&work, 0, &digest) ? &digest : NULL);
-    char hex[HEX_SIZE(NADIR_HASH_BYTES)];
-    hex_encode_reversed(digest.hash, NADIR_HASH_BYTES, hex);
-    if (options->json)
-        print_json(json_pack("{s:s, s:s}", "algo", algo->module.name, "hash", hex));
-    else
-        printf("%-12s %s\n", algo->module.name, hex);
-}
-
-enum status command_cpu_test(const struct options *options) {
-    struct catalog catalog;
-    catalog_load(&catalog);
-    for (size_t i = 0; i < catalog.count; i++)
-        print_hash_of_zeros(options, &catalog.algos[i]);
-    const bool any = catalog.count > 0 || refuse("no modules were found (see NADIR_MODULE_PATH)");
-    catalog_free(&catalog);
-    return any ? STATUS_OK : STATUS_CANNOT_START;
 }

@@ -1,4 +1,5 @@
-/* --list-algos and -n. */
+/* The commands that print a list: --list-algos, --cputest and -n. */
+#include "src/base/hex.h"
 #include "src/base/log.h"
 #include "src/base/text.h"
 #include "src/cli/commands/commands.h"
@@ -40,11 +41,27 @@ static void print_algo(const struct algo *algo) {
     putchar('\n');
 }
 
+static void print_hash_of_zeros(const struct algo *algo, bool as_json) {
+    const uint8_t header[NADIR_MAX_HEADER_BYTES] = {0};
+    const struct nadir_work work = {.size = sizeof work, .header = header};
+    struct nadir_digest digest;
+    allocated(algo->module.hash(&work, 0, &digest) ? &digest : NULL);
+    char hex[HEX_SIZE(NADIR_HASH_BYTES)];
+    hex_encode_reversed(digest.hash, NADIR_HASH_BYTES, hex);
+    if (as_json)
+        print_json(json_pack("{s:s, s:s}", "algo", algo->module.name, "hash", hex));
+    else
+        printf("%-12s %s\n", algo->module.name, hex);
+}
+
 enum status command_list_algos(const struct options *options) {
     struct catalog catalog;
     catalog_load(&catalog);
     for (size_t i = 0; i < catalog.count; i++)
-        (options->json ? print_algo_json : print_algo)(&catalog.algos[i]);
+        if (options->command == COMMAND_CPU_TEST)
+            print_hash_of_zeros(&catalog.algos[i], options->json);
+        else
+            (options->json ? print_algo_json : print_algo)(&catalog.algos[i]);
     const bool any = catalog.count > 0 || refuse("no modules were found (see NADIR_MODULE_PATH)");
     catalog_free(&catalog);
     return any ? STATUS_OK : STATUS_CANNOT_START;

@@ -82,7 +82,7 @@ static bool read_bits(struct job *job) {
 static bool read_target(struct scan *scan, const struct options *options) {
     struct job *job = scan->job;
     if (options->target) {
-        if (!read_hex_argument("--target", options->target, job->target, NADIR_HASH_BYTES))
+        if (!read_hex_argument("--target", options->target, job->target, NADIR_HASH_BYTES, 0))
             return false;
         BUF_reverse(job->target, NULL, NADIR_HASH_BYTES);
     } else if (!read_bits(job)) {

@@ -1,7 +1,7 @@
-#include "src/cli/options/help.h"
-
+/* --help: examples, and the common flags. */
 #include <string.h>
 
+#include "src/cli/commands/commands.h"
 #include "src/cli/options/flags.h"
 
 static const char examples[] =
@@ -12,18 +12,18 @@ static const char examples[] =
     "  nadir -a kawpow --benchmark\n"
     "  nadir -c rig.conf\n";
 
-static void print_flag(FILE *stream, const struct flag *flag) {
+static void print_flag(const struct flag *flag) {
     char usage[64];
     snprintf(usage, sizeof usage, "--%s %s", flag->name, flag->argument ? flag->argument : "");
     if (flag->letter)
-        fprintf(stream, "  -%c, ", flag->letter);
+        printf("  -%c, ", flag->letter);
     else
-        fputs("      ", stream);
-    fprintf(stream, "%-24s %.*s\n", usage, (int)strcspn(flag->help, ";"), flag->help);
+        fputs("      ", stdout);
+    printf("%-24s %.*s\n", usage, (int)strcspn(flag->help, ";"), flag->help);
 }
 
-void help_print(FILE *stream) {
-    fputs(examples, stream);
+void command_help(void) {
+    fputs(examples, stdout);
     const char *heading = NULL; /* is printed with the first flag under it that is shown */
     for (const struct flag *flag = flags; flag->help; flag++) {
         if (!flag->name)
@@ -31,10 +31,9 @@ void help_print(FILE *stream) {
         if (!flag->in_help)
             continue;
         if (heading)
-            fprintf(stream, "\n%s:\n", heading);
+            printf("\n%s:\n", heading);
         heading = NULL;
-        print_flag(stream, flag);
+        print_flag(flag);
     }
-    fputs("\nDefaults are in brackets. 'man nadir' lists all flags, ccminer's among them.\n",
-          stream);
+    puts("\nDefaults are in brackets. 'man nadir' lists all flags, ccminer's among them.");
 }
