@@ -3,10 +3,8 @@
 #include <string.h>
 
 #include "src/base/text_file.h"
-#include "src/cli/options/command_line.h"
-#include "src/cli/options/config_file.h"
-#include "src/cli/options/defaults.h"
 #include "src/cli/options/parse.h"
+#include "src/cli/options/reader.h"
 
 enum { MAX_WORDS = 32 };
 

@@ -1,10 +1,8 @@
 /* The values that flags and config files give. */
 #include "tests/unit/unit.h"
 
-#include "src/cli/options/command_line.h"
-#include "src/cli/options/config_file.h"
-#include "src/cli/options/defaults.h"
 #include "src/cli/options/parse.h"
+#include "src/cli/options/reader.h"
 #include "src/pool/passwords.h"
 
 static struct options options;

@@ -1,11 +1,11 @@
-#include "src/cli/options/command_line.h"
-
+/* Reads the flags with getopt_long. */
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "src/base/url.h"
 #include "src/cli/options/pasted.h"
+#include "src/cli/options/reader.h"
 #include "src/cli/options/spelling.h"
 #include "src/pool/transport/endpoint.h"
 

@@ -1,10 +1,10 @@
-#include "src/cli/options/config_file.h"
-
+/* Reads ccminer's JSON config file. What the command line has set stays, with a warning. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "src/base/text_file.h"
 #include "src/cli/options/json_text.h"
+#include "src/cli/options/reader.h"
 #include "src/cli/options/spelling.h"
 #include "src/cli/options/values.h"
 #include "src/pool/transport/endpoint.h"

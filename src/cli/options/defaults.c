@@ -1,9 +1,9 @@
-#include "src/cli/options/defaults.h"
-
+/* Gives each pool what it inherits, and sets the defaults that depend on other flags. */
 #include <math.h>
 #include <string.h>
 
 #include "src/base/url.h"
+#include "src/cli/options/reader.h"
 #include "src/pool/transport/endpoint.h"
 
 #define DEFAULT(field, value) ((field) = (field) == UNSET ? (value) : (field))

@@ -3,7 +3,6 @@
 #include <stddef.h>
 #include <string.h>
 
-#include "src/cli/options/addresses.h"
 #include "src/cli/options/values.h"
 
 #define HEADING(text) .help = (text)

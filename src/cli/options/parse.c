@@ -4,9 +4,7 @@
 #include <string.h>
 
 #include "compat/files.h"
-#include "src/cli/options/command_line.h"
-#include "src/cli/options/config_file.h"
-#include "src/cli/options/defaults.h"
+#include "src/cli/options/reader.h"
 
 /* Beside the program as it was named, which may be a link, or else beside its file. */
 static bool read_default_config(struct options_reader *reader, const char *program) {

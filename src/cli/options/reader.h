@@ -31,4 +31,13 @@ bool reader_set(struct options_reader *reader, const struct flag *flag, const ch
 /* Counts the next place in the options' pools as taken, or returns NULL if there is none. */
 struct pool_config *reader_add_pool(struct options_reader *reader);
 
+/* The steps of options_parse, in their order. Each has a file of its own. */
+
+/* Overwrites the passwords in `argv`. */
+bool read_command_line(struct options_reader *reader, int argc, char **argv);
+bool read_config_file(struct options_reader *reader, const char *path);
+/* The same for the file's text, which it frees. That is NULL if reading the file has failed. */
+bool read_config(struct options_reader *reader, const char *path, char *text);
+bool apply_defaults(struct options_reader *reader);
+
 #endif
