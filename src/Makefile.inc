@@ -10,7 +10,7 @@ libhost.a: $(HOST_FILES:.c=.host.o)
 	$(AM_V_CC)$(COMPILE) $(ASSERTIONS) -MMD -MP -c -o $@ $<
 
 # The assembler includes the page, so the compiler does not list it.
-src/monitor/page.host.o src/monitor/page.fuzz.o: src/monitor/page.html
+src/monitor/routes.host.o src/monitor/routes.fuzz.o: src/monitor/page.html
 
 # Objects that algos/variants.mk makes.
 SELFTEST_OBJECTS = $(patsubst %,src/selftest/core_lanes.%.o,$(CPU_VARIANTS))

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <uv.h>
 
+#include "src/base/text.h"
 #include "src/monitor/api_records.h"
 
 enum { NO_INDEX = -1, BAD_INDEX = -2 };
@@ -94,12 +95,9 @@ static const struct api_command {
 };
 
 static void help(const struct call *call) {
-    for (const struct api_command *command = commands; command->run != help; command++) {
-        if (command->controls && !call->may_control)
-            continue;
-        say(call, command->name);
-        say(call, "\n");
-    }
+    for (const struct api_command *command = commands; command->run != help; command++)
+        if (!command->controls || call->may_control)
+            bytes_print(call->reply, "%s\n", command->name);
     say(call, "|");
 }
 

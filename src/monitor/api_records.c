@@ -19,10 +19,7 @@ PRINTF_LIKE(3) static void put(struct bytes *out, const char *key, const char *f
     for (unsigned char *at = (unsigned char *)value; *at; at++)
         if (*at < ' ' || *at > '~' || strchr(";|=\\", *at))
             *at = '_';
-    bytes_append(out, key, strlen(key));
-    bytes_append(out, "=", 1);
-    bytes_append(out, value, strlen(value));
-    bytes_append(out, ";", 1);
+    bytes_print(out, "%s=%s;", key, value);
 }
 
 static void put_count(struct bytes *out, const char *key, uint64_t count) {

@@ -130,7 +130,7 @@ struct http *http_open(uv_loop_t *loop, const struct listen_address *address,
         return NULL;
     struct http *http = allocated(calloc(1, sizeof *http));
     http->address = address;
-    http->site = (struct site){.ops = ops, .policy = page_policy()};
+    http->site.ops = ops;
     http->timer = timer_new(loop, http);
     try_to_listen(http->timer);
     return http;

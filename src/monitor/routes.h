@@ -4,13 +4,11 @@
 
 #include <microhttpd.h>
 
-#include "src/monitor/page.h"
 #include "src/monitor/snapshot.h"
 
 struct site {
     struct monitor_ops *ops;
     bool is_on_loopback;
-    struct page_policy policy;
 };
 
 enum MHD_Result routes_answer(const struct site *site, struct MHD_Connection *connection,
