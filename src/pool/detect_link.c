@@ -1,4 +1,4 @@
-#include "src/pool/detect_link.h"
+#include "src/pool/links.h"
 
 #include <ctype.h>
 #include <math.h>

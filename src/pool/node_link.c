@@ -1,4 +1,5 @@
-#include "src/pool/node_link.h"
+#include "src/pool/links.h"
+#include "src/pool/outbox.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -7,12 +7,11 @@
 #include "src/base/handles.h"
 #include "src/base/url.h"
 #include "src/module/catalog.h"
-#include "src/pool/detect_link.h"
 #include "src/pool/failover.h"
 #include "src/pool/flag_check.h"
-#include "src/pool/node_link.h"
+#include "src/pool/links.h"
+#include "src/pool/outbox.h"
 #include "src/pool/passwords.h"
-#include "src/pool/stratum_link.h"
 
 enum { REVIEW_MS = 100 };
 enum { CHECK_MINING_SECONDS = 10, CHECK_VERDICTS = 20, CHECK_CONNECT_SECONDS = 15 };

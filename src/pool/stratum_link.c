@@ -1,4 +1,4 @@
-#include "src/pool/stratum_link.h"
+#include "src/pool/links.h"
 
 #include <math.h>
 #include <stdlib.h>

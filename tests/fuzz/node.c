@@ -1,7 +1,8 @@
 /* An input is a digit that picks the protocol, and then a node's replies, one a line. A line's
  * first character says which of the calls in progress it answers, whether the timers run out before
  * it, and whether a block is found after it. */
-#include "src/pool/node_link.h"
+#include "src/pool/links.h"
+#include "src/pool/outbox.h"
 #include "src/pool/transport/rpc_client.h"
 #include "tests/fuzz/tally.h"
 
