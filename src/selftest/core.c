@@ -1,4 +1,5 @@
-#include "src/selftest/core.h"
+#include "src/selftest/checks.h"
+#include "src/selftest/core_cases.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -64,7 +65,7 @@ static void check_cases(struct tally *tally, const char *where, case_runner *run
     }
     for (enum core_case which = 0; which < CORE_CASE_COUNT; which++)
         tally_check(tally, !*problems[which].text, "core", where, case_names[which],
-                    &problems[which]);
+                    problems[which].text);
 }
 
 static bool run_on_cpu(void *backend, const uint32_t *words, uint32_t count,
@@ -159,9 +160,7 @@ void check_core_on_gpu(struct tally *tally, const struct device *device) {
         bench.workspace.ticket = *memory + partial_bytes;
         check_cases(tally, device->label, run_on_gpu, &bench, bench.mapped->words);
     } else {
-        struct problem problem;
-        fail(&problem, "%s", gpu->error);
-        tally_check(tally, false, "core", device->label, "start", &problem);
+        tally_check(tally, false, "core", device->label, "start", gpu->error);
     }
     if (bench.mapped)
         gpu->cuMemFreeHost(bench.mapped);

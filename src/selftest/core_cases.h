@@ -60,4 +60,11 @@ struct core_inputs {
     uint32_t count;
 };
 
+/* The cases as they are compiled for one CPU variant. */
+struct core_variant {
+    const char *name;
+    uint32_t cpu_features;
+    void (*run)(const struct core_inputs *inputs, uint64_t results[CORE_CASE_COUNT]);
+};
+
 #endif

@@ -1,7 +1,7 @@
 /* The core's cases on the CPU, compiled once for each variant. */
 #include "algos/runtime/variants.h"
 #include "cuda/reduce_lanes.h"
-#include "src/selftest/core.h"
+#include "src/selftest/core_cases.h"
 
 enum { WIDTH = 2 * LANES64 };
 

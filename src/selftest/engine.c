@@ -1,4 +1,4 @@
-#include "src/selftest/engine.h"
+#include "src/selftest/checks.h"
 
 #include <stdio.h>
 
@@ -54,7 +54,7 @@ static void check_candidates(struct tally *tally, struct session *session, const
         else
             tally_check(tally,
                         is_in_use && session_check(session) && searches_range(session, work, false),
-                        name, place, "known answer, hits and minimum", &session->problem);
+                        name, place, "known answer, hits and minimum", session->problem.text);
     }
 }
 
@@ -62,7 +62,7 @@ void check_engine(struct tally *tally, const struct algo *algo, const struct nad
                   int device, const char *where) {
     const char *name = algo->module.name;
     struct session session;
-    const struct problem *problem = &session.problem;
+    const char *problem = session.problem.text;
     const bool opened = session_open(&session, algo, engine, device);
     tally_check(tally, opened, name, where, "known answer", problem);
     if (!opened)

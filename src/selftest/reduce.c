@@ -1,4 +1,4 @@
-#include "src/selftest/reduce.h"
+#include "src/selftest/checks.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -242,14 +242,13 @@ static void check_operations(struct tally *tally, const char *where, enum nadir_
                              struct nadir_reducer *reducer, struct arrays *arrays) {
     struct problem problem;
     if (opened != NADIR_OK) {
-        fail(&problem, "%s", nadir_status_message(opened));
-        tally_check(tally, false, "reduce", where, "start", &problem);
+        tally_check(tally, false, "reduce", where, "start", nadir_status_message(opened));
         return;
     }
     struct survey *surveys = allocated(calloc(ROWS, sizeof *surveys));
     for (enum nadir_op op = NADIR_SUM; nadir_op_name(op); op++)
         tally_check(tally, check_operation(reducer, arrays, op, surveys, &problem), "reduce", where,
-                    nadir_op_name(op), &problem);
+                    nadir_op_name(op), problem.text);
     free(surveys);
     nadir_reducer_close(reducer);
 }
@@ -290,9 +289,7 @@ void check_reductions_on_gpu(struct tally *tally, const struct device *device) {
         check_operations(tally, device->label, opened, reducer, arrays);
         gpu.cuMemFreeHost(arrays);
     } else {
-        struct problem problem;
-        fail(&problem, "%s", gpu.error);
-        tally_check(tally, false, "reduce", device->label, "start", &problem);
+        tally_check(tally, false, "reduce", device->label, "start", gpu.error);
     }
     nadir_gpu_close(&gpu);
 }

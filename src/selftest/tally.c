@@ -3,16 +3,16 @@
 #include "src/base/log.h"
 
 void tally_check(struct tally *tally, bool passed, const char *subject, const char *where,
-                 const char *check, const struct problem *problem) {
+                 const char *check, const char *problem) {
     tally->passed += passed;
     tally->failed += !passed;
     if (tally->as_json)
         print_json(json_pack("{s:s, s:s, s:s, s:b, s:s*}", "subject", subject, "on", where, "check",
-                             check, "passed", passed, "problem", passed ? NULL : problem->text));
+                             check, "passed", passed, "problem", passed ? NULL : problem));
     else if (passed)
         printf("ok   %s on %s: %s\n", subject, where, check);
     else
-        printf("FAIL %s on %s: %s: %s\n", subject, where, check, problem->text);
+        printf("FAIL %s on %s: %s: %s\n", subject, where, check, problem);
     fflush(stdout);
 }
 

@@ -1,7 +1,7 @@
 #ifndef NADIR_SELFTEST_TALLY_H
 #define NADIR_SELFTEST_TALLY_H
 
-#include "src/base/problem.h"
+#include <stdbool.h>
 
 struct tally {
     bool as_json;
@@ -10,7 +10,7 @@ struct tally {
 
 /* Counts a check and prints its line. `problem` is read only for a failure. */
 void tally_check(struct tally *tally, bool passed, const char *subject, const char *where,
-                 const char *check, const struct problem *problem);
+                 const char *check, const char *problem);
 void tally_print_total(const struct tally *tally);
 
 #endif

@@ -4,9 +4,7 @@
 #include "src/base/log.h"
 #include "src/cli/commands/commands.h"
 #include "src/module/catalog.h"
-#include "src/selftest/core.h"
-#include "src/selftest/engine.h"
-#include "src/selftest/reduce.h"
+#include "src/selftest/checks.h"
 
 /* Several engines are told apart by name. */
 static void check_on_gpu(struct tally *tally, const struct algo *algo,
@@ -36,7 +34,7 @@ static void check_catalog(struct tally *tally, const struct options *options,
     catalog_load(&catalog);
     if (catalog.count == 0 || catalog.unusable_files > 0)
         tally_check(tally, false, "modules", "the search path", "loading",
-                    &(struct problem){"none was found, or a file is unusable"});
+                    "none was found, or a file is unusable");
     for (size_t i = 0; i < catalog.count; i++)
         check_algo(tally, &catalog.algos[i], options, gpus);
     catalog_free(&catalog);
