@@ -75,13 +75,11 @@ void log_line(enum log_level level, const char *format, ...) {
         dropped_lines++;
         return;
     }
+    if (dropped_lines > 0)
+        emit(LOG_WARNING,
+             short_text("%lu lines were dropped while nobody read the log", dropped_lines).text);
+    dropped_lines = 0;
     char text[MAX_LINE_BYTES];
-    if (dropped_lines > 0) {
-        snprintf(text, sizeof text, "%lu lines were dropped while nobody read the log",
-                 dropped_lines);
-        emit(LOG_WARNING, text);
-        dropped_lines = 0;
-    }
     va_list arguments;
     va_start(arguments, format);
     format_printable(text, format, arguments);
@@ -149,7 +147,7 @@ void print_json(json_t *object) {
     fflush(stdout);
 }
 
-struct duration_text format_duration(double seconds) {
+struct short_text format_duration(double seconds) {
     static const struct {
         const char *name;
         double seconds;
@@ -158,18 +156,13 @@ struct duration_text format_duration(double seconds) {
     size_t unit = 0;
     while (unit + 1 < COUNT_OF(units) && seconds < 2 * units[unit].seconds)
         unit++;
-    struct duration_text duration;
-    snprintf(duration.text, sizeof duration.text, "%.3g %s", seconds / units[unit].seconds,
-             units[unit].name);
-    return duration;
+    return short_text("%.3g %s", seconds / units[unit].seconds, units[unit].name);
 }
 
-struct rate_text format_rate(double hashes_per_second) {
+struct short_text format_rate(double hashes_per_second) {
     static const char *const prefixes[] = {"", "k", "M", "G", "T"};
     size_t prefix = 0;
     for (; hashes_per_second >= 1e4 && prefix < 4; prefix++)
         hashes_per_second /= 1e3;
-    struct rate_text rate;
-    snprintf(rate.text, sizeof rate.text, "%.2f %sH/s", hashes_per_second, prefixes[prefix]);
-    return rate;
+    return short_text("%.2f %sH/s", hashes_per_second, prefixes[prefix]);
 }

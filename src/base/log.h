@@ -36,15 +36,8 @@ json_t *json_of_text(const char *bytes);
 void print_json(json_t *object);
 
 /* As ccminer writes it, such as "8123.40 kH/s". */
-struct rate_text {
-    char text[32];
-};
-struct rate_text format_rate(double hashes_per_second);
-
+struct short_text format_rate(double hashes_per_second);
 /* Such as "3.5 hours". */
-struct duration_text {
-    char text[32];
-};
-struct duration_text format_duration(double seconds);
+struct short_text format_duration(double seconds);
 
 #endif

@@ -22,6 +22,15 @@ char *format_text(const char *format, ...) {
     return (char *)text.data;
 }
 
+struct short_text short_text(const char *format, ...) {
+    struct short_text result;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
 void bytes_print(struct bytes *bytes, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

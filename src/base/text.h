@@ -7,6 +7,13 @@
 /* Returns the text in memory of its own, for free(). */
 PRINTF_LIKE(1) char *format_text(const char *format, ...);
 
+/* Text that is passed by value, and cut to fit. It lasts until the end of the expression that made
+ * it, as in puts(short_text("%d cards", count).text). */
+struct short_text {
+    char text[512];
+};
+PRINTF_LIKE(1) struct short_text short_text(const char *format, ...);
+
 /* Appends the text. A zero byte follows it, which the length does not count. */
 PRINTF_LIKE(2) void bytes_print(struct bytes *bytes, const char *format, ...);
 

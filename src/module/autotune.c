@@ -176,12 +176,13 @@ static bool each_part_has_a_candidate(struct tuner *tuner) {
 static void tell_results(const struct tuner *tuner) {
     for (const struct candidate *candidate = tuner->all; candidate < tuner->end; candidate++) {
         const char *name = candidate->listed.name;
-        struct problem line;
+        struct short_text line;
         if (*candidate->failure.text)
-            fail(&line, "kernel %s is left out: %s", name, candidate->failure.text);
+            line = short_text("kernel %s is left out: %s", name, candidate->failure.text);
         else
-            fail(&line, "kernel %s runs at %s%s", name, format_rate(candidate->rate).text,
-                 candidate == leader_of(tuner, candidate->listed.part) ? ", the fastest" : "");
+            line = short_text(
+                "kernel %s runs at %s%s", name, format_rate(candidate->rate).text,
+                candidate == leader_of(tuner, candidate->listed.part) ? ", the fastest" : "");
         tuner->autotune->announce(&tuner->session->shared, line.text);
     }
 }

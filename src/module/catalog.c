@@ -18,14 +18,14 @@ static const struct algo *lookup(const struct catalog *catalog, const char *name
     return NULL;
 }
 
+static struct short_text before_colon(const char *typed) {
+    return short_text("%.*s", (int)strcspn(typed, ":"), typed);
+}
+
 /* For NAME:NUMBER, this gives the family. */
 static const struct algo *lookup_typed(const struct catalog *catalog, const char *typed) {
-    char *family = format_text("%.*s", (int)strcspn(typed, ":"), typed);
     const struct algo *found = lookup(catalog, typed);
-    if (!found)
-        found = lookup(catalog, family);
-    free(family);
-    return found;
+    return found ? found : lookup(catalog, before_colon(typed).text);
 }
 
 static bool take(struct algo *algo, const struct algo *found, const char *typed,
@@ -124,9 +124,7 @@ static bool is_only_in_ccminer(const char *typed) {
                                         "stellite",
                                         "wildkeccak",
                                         NULL};
-    char name[MAX_NAME];
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(typed, ":"), typed);
-    return text_index_in(name, names) >= 0;
+    return text_index_in(before_colon(typed).text, names) >= 0;
 }
 
 static bool fail_unknown(const struct catalog *catalog, const char *typed,

@@ -15,27 +15,23 @@
 extern const char page_html[];
 EMBED_TEXT_FILE(page_html, "src/monitor/page.html");
 
-struct base64_hash {
-    unsigned char text[(SHA256_DIGEST_LENGTH + 2) / 3 * 4 + 1];
-};
-
-static struct base64_hash hash_between(const char *opening, const char *closing) {
+static struct short_text hash_between(const char *opening, const char *closing) {
     const char *start = strstr(page_html, opening) + strlen(opening);
     unsigned char hash[SHA256_DIGEST_LENGTH];
     SHA256((const unsigned char *)start, (size_t)(strstr(start, closing) - start), hash);
-    struct base64_hash encoded;
-    EVP_EncodeBlock(encoded.text, hash, sizeof hash);
+    struct short_text encoded;
+    EVP_EncodeBlock((unsigned char *)encoded.text, hash, sizeof hash);
     return encoded;
 }
 
 /* Admits the page's own script and style, by their hashes, and requests to its own origin. Nothing
- * else can load or run. The result is for free(). */
-static char *content_security_policy(void) {
-    return format_text("default-src 'none'; script-src 'sha256-%s'; style-src 'sha256-%s'; "
-                       "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; "
-                       "frame-ancestors 'none'",
-                       hash_between("<script>", "</script>").text,
-                       hash_between("<style>", "</style>").text);
+ * else can load or run. */
+static struct short_text content_security_policy(void) {
+    return short_text("default-src 'none'; script-src 'sha256-%s'; style-src 'sha256-%s'; "
+                      "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; "
+                      "frame-ancestors 'none'",
+                      hash_between("<script>", "</script>").text,
+                      hash_between("<style>", "</style>").text);
 }
 
 static void write_page(struct bytes *out, struct monitor_ops *ops) {
@@ -111,10 +107,10 @@ enum MHD_Result routes_answer(const struct site *site, struct MHD_Connection *co
 
     struct MHD_Response *response =
         allocated(MHD_create_response_from_buffer(body.length, body.data, MHD_RESPMEM_MUST_FREE));
-    char *policy = content_security_policy();
+    const struct short_text policy = content_security_policy();
     const char *const headers[][2] = {
         {"Content-Type", type},
-        {"Content-Security-Policy", policy},
+        {"Content-Security-Policy", policy.text},
         {"X-Content-Type-Options", "nosniff"},
         {"Cache-Control", "no-store"},
         {"Allow", "GET, HEAD"},
@@ -122,7 +118,6 @@ enum MHD_Result routes_answer(const struct site *site, struct MHD_Connection *co
     };
     for (size_t i = 0; i < COUNT_OF(headers); i++)
         MHD_add_response_header(response, headers[i][0], headers[i][1]);
-    free(policy);
     const enum MHD_Result queued = MHD_queue_response(connection, status, response);
     MHD_destroy_response(response);
     return queued;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "compat/files.h"
+#include "src/base/text.h"
 #include "src/base/text_file.h"
 #include "src/protocol/core/message.h"
 
@@ -11,9 +12,8 @@
 enum { MOST_REFUSALS = 2 };
 
 static bool find_path(char path[PATH_MAX], const struct endpoint *endpoint) {
-    char name[256];
-    snprintf(name, sizeof name, "dialects-1/%.200s-%d.json", endpoint->host, endpoint->port);
-    return user_path(path, FOLDER_CACHE, name);
+    return user_path(path, FOLDER_CACHE,
+                     short_text("dialects-1/%.200s-%d.json", endpoint->host, endpoint->port).text);
 }
 
 /* Returns the place of the saved dialect, or 0. */

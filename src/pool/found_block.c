@@ -16,15 +16,11 @@
 #define FOLDER "blocks-1"
 #define SUFFIX ".json"
 
-struct digest_text {
-    char text[HEX_SIZE(SHA256_DIGEST_LENGTH)];
-};
-
 /* A hash, since the path may hold a key. */
-static struct digest_text id_of_node(const struct endpoint *node) {
+static struct short_text id_of_node(const struct endpoint *node) {
     char *place = format_text("%s:%d%s", node->host, node->port, node->path);
     uint8_t digest[SHA256_DIGEST_LENGTH];
-    struct digest_text id;
+    struct short_text id;
     hex_encode(SHA256((uint8_t *)place, strlen(place), digest), sizeof digest, id.text);
     free(place);
     return id;

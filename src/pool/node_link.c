@@ -128,12 +128,12 @@ static void on_no_work(struct node_link *link, const struct rpc_reply *reply) {
 
 /* At the start the operator is there to be told. Later, the demand may be for one block only. */
 static void on_unbuildable_work(struct node_link *link) {
-    struct problem whole;
-    fail(&whole, "No block of this node can be mined: %s", link->session.problem.text);
+    const char *reason = link->session.problem.text;
     if (!link->session.has_had_job && !link->pool->retry.has_backups)
-        give_up(link, STATUS_RETRIES_USED_UP, whole.text);
+        give_up(link, STATUS_RETRIES_USED_UP,
+                short_text("No block of this node can be mined: %s", reason).text);
     else
-        fail_attempt(link, link->session.problem.text, false);
+        fail_attempt(link, reason, false);
 }
 
 static void take_notes(struct node_link *link, const struct rpc_reply *reply) {

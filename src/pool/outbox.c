@@ -40,15 +40,9 @@ struct outbox {
 #define FOR_EACH_PENDING(each, outbox) \
     for (struct pending_block * (each) = (outbox)->pending_blocks; (each); (each) = (each)->next)
 
-struct block_name {
-    char text[48];
-};
-
-static struct block_name name_of(const struct found_block *block) {
-    struct block_name name = {"a block"};
-    if (block->height > 0)
-        snprintf(name.text, sizeof name.text, "the block of height %" PRIu64, block->height);
-    return name;
+static struct short_text name_of(const struct found_block *block) {
+    return block->height > 0 ? short_text("the block of height %" PRIu64, block->height)
+                             : short_text("a block");
 }
 
 static struct route *route_to(struct pending_block *pending, const struct recipient *recipient) {
@@ -104,8 +98,8 @@ static void on_verdict(struct delivery *delivery, const char *rejection) {
     struct pending_block *pending = route->pending;
     struct recipient *judge = route->recipient;
     INVARIANT(judge != NULL);
-    struct problem reason; /* a copy, since the pending block is freed first */
-    fail(&reason, "%s", rejection ? rejection : "");
+    /* A copy, since the pending block is freed first. */
+    const struct short_text reason = short_text("%s", rejection ? rejection : "");
     const bool is_own = pending->finder == judge;
     if (rejection && !found_block_is_for(&pending->block, &judge->node->endpoint)) {
         log_line(LOG_WARNING, "%s has rejected %s (%s), which still waits for its own node",

@@ -151,16 +151,14 @@ static void retry_without_extranonce(struct stratum_link *link, const char *reas
 
 static void on_stream_failure(void *owner, const char *reason) {
     struct stratum_link *link = owner;
-    struct problem with_advice;
-    if (may_choke_on_extranonce(link->session)) {
+    if (may_choke_on_extranonce(link->session))
         retry_without_extranonce(link, reason);
-    } else if (stream_is_up(&link->stream) && !link->pool->endpoint.tls &&
-               !link->pool->dialect_name && !link->session->subscribed) {
-        fail(&with_advice, "%s. If the port is for TLS, give stratum+ssl://", reason);
-        on_failure(link, with_advice.text);
-    } else {
+    else if (stream_is_up(&link->stream) && !link->pool->endpoint.tls &&
+             !link->pool->dialect_name && !link->session->subscribed)
+        on_failure(link,
+                   short_text("%s. If the port is for TLS, give stratum+ssl://", reason).text);
+    else
         on_failure(link, reason);
-    }
 }
 
 static void on_session_end(struct stratum_link *link) {

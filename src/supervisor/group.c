@@ -44,18 +44,16 @@ static void on_withdrawal(struct sink *sink, enum job_state state) {
 static void log_verdict(struct group *group, struct share_summary share, const char *rejection) {
     const struct share_stats total = share_table_total(&group->shares);
     const uint64_t judged = total.accepted + total.rejected;
-    char cheer[48] = "(yes!)";
-    if (rejection)
-        snprintf(cheer, sizeof cheer, "(booooo)");
-    else if (share.solves_block)
-        snprintf(cheer, sizeof cheer, "(yay!!!) solved: %" PRIu64, total.solved);
-    char measure[128];
-    if (group->options.hide_diff)
-        snprintf(measure, sizeof measure, "%.2f%%", 100 * (double)total.accepted / (double)judged);
-    else
-        snprintf(measure, sizeof measure, "diff %.3f", share.difficulty);
+    struct short_text cheer = short_text(rejection ? "(booooo)" : "(yes!)");
+    if (!rejection && share.solves_block)
+        cheer = short_text("(yay!!!) solved: %" PRIu64, total.solved);
+    const struct short_text measure =
+        group->options.hide_diff
+            ? short_text("%.2f%%", 100 * (double)total.accepted / (double)judged)
+            : short_text("diff %.3f", share.difficulty);
     log_line(rejection ? LOG_WARNING : LOG_SUCCESS, "accepted: %" PRIu64 "/%" PRIu64 " (%s), %s %s",
-             total.accepted, judged, measure, format_rate(hashrate(&group->sink)).text, cheer);
+             total.accepted, judged, measure.text, format_rate(hashrate(&group->sink)).text,
+             cheer.text);
     if (rejection && *rejection)
         log_line(LOG_WARNING, "reject reason: %s", rejection);
 }

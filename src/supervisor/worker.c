@@ -216,9 +216,7 @@ static bool restart_without_candidate(struct worker *worker) {
     if (!*name || worker->run.hopeless || faulty->count == MAX_FAULTY_CANDIDATES)
         return false;
     memcpy(faulty->names[faulty->count++], name, NADIR_NAME_BYTES);
-    char consequence[NADIR_NAME_BYTES + 32];
-    snprintf(consequence, sizeof consequence, "restarts without kernel %s", name);
-    worker_log_failure(worker, consequence);
+    worker_log_failure(worker, short_text("restarts without kernel %s", name).text);
     return true;
 }
 
@@ -236,10 +234,9 @@ bool worker_restart_or_park(struct worker *worker) {
         return false;
     const double pause = fmin(exp2((double)worker->restarts++), LONGEST_PAUSE_SECONDS);
     worker->start_at = seconds_now() + pause;
-    char consequence[80];
-    snprintf(consequence, sizeof consequence, "restarts in %.0f s (%" PRId64 " of %" PRId64 ")",
-             pause, worker->restarts, most);
-    worker_log_failure(worker, consequence);
+    worker_log_failure(worker, short_text("restarts in %.0f s (%" PRId64 " of %" PRId64 ")", pause,
+                                          worker->restarts, most)
+                                   .text);
     return true;
 }
 

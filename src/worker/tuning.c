@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "src/base/text.h"
 #include "src/worker/tune_cache.h"
 
 /* After this many starts that came to nothing, the remembered variant may be the cause. One such
@@ -21,11 +22,10 @@ static const struct nadir_engine *settled_engine(const struct algo *algo,
 static void remember(struct session *session, const struct worker_setup *setup,
                      const struct autotune *autotune, const char *variant) {
     struct problem why;
-    if (tune_cache_write(session->algo, &setup->gpu, variant, &why))
-        return;
-    struct problem line;
-    fail(&line, "the kernels will be timed at every start (%s)", why.text);
-    autotune->announce(&session->shared, line.text);
+    if (!tune_cache_write(session->algo, &setup->gpu, variant, &why))
+        autotune->announce(
+            &session->shared,
+            short_text("the kernels will be timed at every start (%s)", why.text).text);
 }
 
 static bool has_several_engines(const struct algo *algo) {

@@ -8,6 +8,7 @@
 #include "compat/clock.h"
 #include "compat/process.h"
 #include "src/base/child.h"
+#include "src/base/text.h"
 #include "src/module/catalog.h"
 #include "src/worker/tuning.h"
 #include "src/worker/verify.h"
@@ -243,11 +244,8 @@ static void init_searcher(struct worker *worker, struct searcher *searcher) {
 
 static void start_searcher(struct searcher *searcher) {
     const int error = thread_start(run_searcher, searcher);
-    if (error) {
-        struct problem problem;
-        fail(&problem, "cannot start a thread: %s", error_text(error));
-        give_up(problem.text);
-    }
+    if (error)
+        give_up(short_text("cannot start a thread: %s", error_text(error)).text);
 }
 
 /* The supervisor notices only when a whole worker is silent, so the worker itself must look for one
@@ -257,12 +255,10 @@ static void give_up_if_hung(struct searcher *searcher) {
     const bool in_same_slice = crossings % 2 == 1 && crossings == searcher->unchanged.crossings;
     searcher->unchanged.crossings = crossings;
     searcher->unchanged.seconds = in_same_slice ? searcher->unchanged.seconds + 1 : 0;
-    if (searcher->unchanged.seconds < searcher->worker->setup.hang_timeout)
-        return;
-    struct problem problem;
-    fail(&problem, "a thread hung for %" PRId64 " s (see --hang-timeout)",
-         searcher->unchanged.seconds);
-    give_up(problem.text);
+    if (searcher->unchanged.seconds >= searcher->worker->setup.hang_timeout)
+        give_up(short_text("a thread hung for %" PRId64 " s (see --hang-timeout)",
+                           searcher->unchanged.seconds)
+                    .text);
 }
 
 static _Noreturn void take_assignments(struct worker *worker) {

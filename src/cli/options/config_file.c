@@ -74,22 +74,18 @@ static const struct flag *flag_of_pool_key(const char *key) {
     return flag && flag->of_pool ? flag : NULL;
 }
 
-static bool refuse_unknown(const struct section *section, const char *key) {
-    const bool in_pool = *section->name;
+static struct short_text explain_unknown(const char *key, bool in_pool) {
     const struct flag *nearest = flag_nearest(key, in_pool);
-    struct problem why;
     if (strcasecmp(key, "tls") == 0 || strcasecmp(key, "ssl") == 0)
-        fail(&why, "there is no such key; for TLS, \"url\" begins with stratum+ssl://");
-    else if (in_pool && flag_named(key))
-        fail(&why, "a pool has no such key; it belongs at the top level");
-    else if (!in_pool && flag_of_pool_key(key))
-        fail(&why, "there is no such key at the top level; it belongs in one of \"pools\"");
-    else if (!in_pool && strncasecmp(key, "pool", 4) == 0 && strlen(key) <= strlen("pools"))
-        fail(&why, "there is no such key; the nearest are \"pools\" and \"url\"");
-    else
-        fail(&why, "there is no such key; the nearest is \"%s\". A note's key begins with _",
-             in_pool ? pool_key_of(nearest) : nearest->name);
-    return refuse_key(section, key, why.text);
+        return short_text("there is no such key; for TLS, \"url\" begins with stratum+ssl://");
+    if (in_pool && flag_named(key))
+        return short_text("a pool has no such key; it belongs at the top level");
+    if (!in_pool && flag_of_pool_key(key))
+        return short_text("there is no such key at the top level; it belongs in one of \"pools\"");
+    if (!in_pool && strncasecmp(key, "pool", 4) == 0 && strlen(key) <= strlen("pools"))
+        return short_text("there is no such key; the nearest are \"pools\" and \"url\"");
+    return short_text("there is no such key; the nearest is \"%s\". A note's key begins with _",
+                      in_pool ? pool_key_of(nearest) : nearest->name);
 }
 
 /* An empty proxy turns all_proxy off. */
@@ -145,7 +141,7 @@ static const char *what_it_needs(const struct flag *flag) {
 static bool read_member(const struct section *section, const struct flag *flag, const char *key,
                         const json_t *value) {
     if (!flag)
-        return *key == '_' || refuse_unknown(section, key);
+        return *key == '_' || refuse_key(section, key, explain_unknown(key, *section->name).text);
     if (flag->parse == parse_config)
         return refuse_key(section, key, "one file cannot name another");
     if (!flag->parse) /* one of ccminer's that is ignored, whatever its value */
