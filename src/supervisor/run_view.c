@@ -57,7 +57,7 @@ static const struct snapshot *take_snapshot(struct monitor_ops *ops) {
     if (group->source->report)
         snapshot->pool_count =
             group->source->report(group->source, snapshot->pools, &snapshot->current_pool);
-    history_copy(view->workers->history, snapshot);
+    history_copy(&view->workers->history, snapshot);
     return snapshot;
 }
 

@@ -22,7 +22,6 @@ struct supervisor {
     struct run_state run;
     struct group group;
     struct workers workers;
-    struct history history;
     struct status_log log;
     struct run_view view;
 
@@ -48,7 +47,8 @@ static void report_on_mining(struct supervisor *supervisor, double now) {
     const struct group *group = &supervisor->group;
     status_log_tick(&supervisor->log, &supervisor->workers, now);
     if (group->hashing_since > 0 && now - group->hashing_since >= FIRST_POINT_SECONDS)
-        history_add_rate(&supervisor->history, workers_rate(&supervisor->workers, now), now);
+        history_add_rate(&supervisor->workers.history, workers_rate(&supervisor->workers, now),
+                         now);
 }
 
 static void on_tick(uv_timer_t *timer) {
@@ -116,7 +116,6 @@ enum status supervise(struct source *source, const struct algo *algo, struct dev
     group_init(group, source, algo, options->group, &supervisor->run);
     workers->group = group;
     workers->options = &options->worker;
-    workers->history = &supervisor->history;
     supervisor->log.gap_seconds = options->max_log_rate;
     run_view_init(&supervisor->view, workers);
 

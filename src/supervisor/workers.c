@@ -78,8 +78,9 @@ static void on_report(struct child *process) {
         pace(workers);
     if (report->kind == REPORT_BATCH && report->generation == dispatcher->generation &&
         dispatcher_current(dispatcher))
-        history_add_batch(workers->history, (unsigned)(worker - workers->all), worker->status.found,
-                          dispatcher_current(dispatcher), &report->batch, seconds_now());
+        history_add_batch(&workers->history, (unsigned)(worker - workers->all),
+                          worker->status.found, dispatcher_current(dispatcher), &report->batch,
+                          seconds_now());
 }
 
 static void log_start(struct workers *workers) {

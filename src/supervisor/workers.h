@@ -7,14 +7,14 @@
 #include "src/supervisor/history.h"
 #include "src/supervisor/worker.h"
 
-/* Set the first three fields, and zero the rest. */
+/* Set the first two fields, and zero the rest. */
 struct workers {
     struct group *group;
     const struct worker_options *options;
-    struct history *history; /* gets their batches */
 
     struct worker all[MAX_DEVICES];
     unsigned count;
+    struct history history;
     struct sensor_watch *sensors;
     bool told_of_no_sensors;
 };
