@@ -58,7 +58,7 @@ static bool at_most(const uint8_t *hash, const uint8_t *target) {
 
 static bool hits_hold(struct subject *subject, const struct row *row,
                       const struct nadir_outcome *out) {
-    uint32_t settled = 0, expected = 0;
+    uint32_t found = 0, expected = 0;
     for (uint32_t i = 0; i < out->hits_listed; i++) {
         const uint64_t nonce = row->first_nonce + out->hits[i];
         uint8_t hash[NADIR_HASH_BYTES];
@@ -66,14 +66,14 @@ static bool hits_hold(struct subject *subject, const struct row *row,
             return false;
         if (algo_score(&subject->algo, hash) > algo_score(&subject->algo, row->target))
             return explain_engine(subject, row->input, nonce, out->hits[i] % WIDEST_TILE);
-        settled += at_most(hash, row->target);
+        found += at_most(hash, row->target);
     }
     for (char *at = row->hits; *at; at += *at != '\0', expected++) {
         const uint64_t nonce = strtoull(at, &at, 10);
         if (!outcome_lists(out, nonce - row->first_nonce))
             return blame(subject, "the hit %" PRIu64 " is not found", nonce);
     }
-    return settled == expected || blame(subject, "%u hits are found, not %u", settled, expected);
+    return found == expected || blame(subject, "%u hits are found, not %u", found, expected);
 }
 
 static bool scan_holds(struct subject *subject, const struct row *row) {

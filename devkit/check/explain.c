@@ -74,8 +74,7 @@ static uint64_t reference_score(struct subject *subject, const uint8_t *header, 
     return algo_score(&subject->algo, hash);
 }
 
-/* An engine tells only whether a lane is a hit, so its score is the lowest bound that makes it one.
- */
+/* An engine tells only whether a lane is a hit. Its score is the lowest bound at which it is. */
 static bool read_score(struct subject *subject, const uint8_t *header, uint64_t nonce,
                        uint32_t lane, uint64_t *score) {
     *score = 0;

@@ -1,5 +1,4 @@
-/* Spaces out a line that may come again and again: each gap is twice the last, up to ten minutes.
- */
+/* Spaces out a log line that keeps coming: each gap is twice the last, up to ten minutes. */
 #ifndef NADIR_BASE_THROTTLE_H
 #define NADIR_BASE_THROTTLE_H
 

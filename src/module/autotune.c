@@ -107,8 +107,8 @@ static bool try_engine(struct tuner *tuner, struct candidate *candidate) {
     return measured;
 }
 
-/* The reference hash is too slow for a full grid, so it vouches for the minimum, and the candidates
- * for each other. Half the nonces are hits, so that their count depends on every hash. */
+/* The reference hash is too slow for a full grid, so it checks only the minimum, and the candidates
+ * must agree with each other. Half the nonces are hits, so their count depends on every hash. */
 static bool agrees_on_full_grid(struct tuner *tuner, const struct candidate *candidate,
                                 const struct nadir_work *work) {
     struct session *session = tuner->session;
@@ -257,7 +257,7 @@ bool autotune_candidates(const struct autotune *autotune, struct session *sessio
     struct candidate candidate = {0};
     for (uint32_t i = 0; engine_candidate(engine, i, &candidate.listed); i++)
         add_candidate(&tuner, &list, candidate);
-    /* A DAG is built here, once, and a failure to build it is no candidate's. */
+    /* A DAG is built here, once, so that no candidate is blamed if that fails. */
     const struct nadir_work work = known_work(session->algo);
     session->shared.announce = autotune->announce;
     const bool tuned =

@@ -38,7 +38,7 @@ static bool batch_failed(struct session *session) {
 bool session_use_candidate(struct session *session, uint32_t index, bool alone) {
     const bool is_in_use = session->shared.engine->use_candidate(&session->shared, index, alone);
     session->unfit = session->shared.lacks_memory;
-    session->shared.lacks_memory = false; /* which would say that the work does not fit */
+    session->shared.lacks_memory = false; /* left set, it would mean that the DAG does not fit */
     return is_in_use || engine_failed(session);
 }
 

@@ -1,5 +1,4 @@
-/* Driving one engine on one device. A function that returns false leaves the reason in `problem`.
- */
+/* Drives one engine on one device. A call that fails leaves the reason in `problem`. */
 #ifndef NADIR_MODULE_SESSION_H
 #define NADIR_MODULE_SESSION_H
 
@@ -42,8 +41,8 @@ bool session_search(struct session *session, const struct nadir_work *work, uint
 bool session_rehash(struct session *session, const struct nadir_work *work, uint64_t nonce,
                     struct nadir_digest *digest);
 
-/* How many of that many nonces a check should search. With epochs each takes milliseconds, so it
- * is an odd few, and on a GPU just over a warp. */
+/* Lowers the number of nonces that a check searches, if the algorithm has epochs and each hash
+ * takes milliseconds: to an odd few on the CPU, and to just over a warp on a GPU. */
 uint32_t session_affordable(const struct session *session, uint32_t nonces);
 
 bool outcome_lists(const struct nadir_outcome *outcome, uint64_t offset);

@@ -8,8 +8,8 @@
 
 enum { MAX_VARIANT_BYTES = 256 };
 
-/* Whether the engine is for that back end, runs on this CPU, and has that variant, if one is given.
- */
+/* Whether the engine is for that back end, runs on this CPU, and has the variant unless that is
+ * NULL. */
 bool engine_fits(const struct nadir_engine *engine, enum nadir_backend backend,
                  const char *variant);
 /* The first engine that fits, or NULL. */

@@ -98,7 +98,7 @@ static void close_unneeded(struct failover *failover, double now) {
     FOR_EACH_POOL (pool, failover) {
         INVARIANT(pool->is_current == (pool->index == failover->current));
         INVARIANT(pool->is_current || !pool->is_mined);
-        pool->is_stood_in_for = !pool->is_current && failover->pools[failover->current].is_mined;
+        pool->other_is_mined = !pool->is_current && failover->pools[failover->current].is_mined;
         if (!has_shares_to_come(failover, pool, now) && !pool_awaits_verdict(pool))
             pool_stand_by(pool);
     }

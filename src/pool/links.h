@@ -11,8 +11,7 @@ struct link *stratum_link_open(struct pool *pool, uv_loop_t *loop);
 struct link *node_link_open(struct pool *pool, uv_loop_t *loop);
 
 /* Miners disagree on what a URL without a scheme means, so this link asks the server. It gives no
- * jobs, and sends no login. Once it has set the endpoint's kind, replace it by a link of that kind.
- */
+ * jobs, and sends no login. Once it has set the endpoint's kind, a link of that kind follows it. */
 struct link *detect_link_open(struct pool *pool, uv_loop_t *loop);
 
 #endif

@@ -295,7 +295,7 @@ static void start_job(struct node_link *link, struct job *job) {
 /* Whether a block on the job's tip is on its way to the node, so that another would be wasted. */
 static bool has_block_under_way(const struct node_link *link, const struct job *job) {
     const double waited = recipient_wait_on(link->pool->recipient, chain_tip_of(job));
-    return waited >= 0 && (waited < SECOND_BLOCK_SECONDS || link->pool->is_stood_in_for);
+    return waited >= 0 && (waited < SECOND_BLOCK_SECONDS || link->pool->other_is_mined);
 }
 
 static void take_job(struct node_link *link, struct job *job) {

@@ -9,12 +9,12 @@
 #include "src/pool/retry.h"
 #include "src/protocol/core/factor_search.h"
 
-/* What talks to the server, and keeps trying to. Its functions mean what they do in struct source.
- */
+/* The connection to a pool or a node, which retries by itself. Its functions mean what they do in
+ * struct source. */
 struct link {
     void (*close)(struct link *link); /* and frees it */
 
-    /* The rest may be NULL. The first is so only for a link that gives no jobs. */
+    /* The rest may be NULL, but `submit` only for a link that gives no jobs. */
     void (*submit)(struct link *link, const struct job *job, const struct nonce_result *share);
     bool (*is_share)(struct link *link, const struct job *job, const struct nonce_result *hit);
     void (*exhausted)(struct link *link);
@@ -43,15 +43,15 @@ struct pool {
 
     /* Set by failover. */
     bool is_current;
-    bool is_stood_in_for; /* another pool is being mined on */
-    double unfit_until;   /* its work fits no device, so it is passed over until then */
+    bool other_is_mined; /* the devices are mining on another pool */
+    double unfit_until;  /* its work fits no device, so it is passed over until then */
 
     struct job *job;    /* the newest; NULL without work */
     bool is_mined;      /* the devices have that job */
     bool paused;        /* by --max-diff or --max-rate */
     enum status ending; /* not STATUS_OK once it has been given up for good */
     struct retry retry;
-    struct pool_status status; /* all that pool_report does not work out */
+    struct pool_status status; /* the stored fields; pool_report works out the rest */
     double last_acceptance;
     double share_work;         /* the hashes that a share costs; 0 before the first job */
     double told_share_seconds; /* that a share would take, when that was last logged */
@@ -66,7 +66,7 @@ struct pool {
     struct dialect_choice dialects;
     bool chokes_on_extras, chokes_on_extranonce; /* it answers those requests with junk */
     uint64_t refused_shares; /* since the last accepted one, on earlier connections */
-    bool logged_in_again;    /* and it has accepted no share since */
+    bool logged_in_again;    /* after its refusals, and it has accepted no share since */
 };
 
 /* Call pool_free in either case. `policy` and `algo` must outlive the run. */

@@ -323,17 +323,18 @@ static bool set_url(struct source *source, const char *url) {
 
 /* Setting up. */
 
-static bool add_pools(struct pool_list *list, const struct algo *usual, struct problem *problem) {
-    const char *usual_name = NULL; /* as the operator typed it for the first pool */
+static bool add_pools(struct pool_list *list, const struct algo *first_algo,
+                      struct problem *problem) {
+    const char *first_name = NULL; /* as the operator typed it for the first pool */
     for (unsigned i = 0; i < list->config.count; i++) {
         const struct pool_config *config = &list->config.pools[i];
         const bool names_algo = !config->disabled && config->algo;
-        usual_name = names_algo && !usual_name ? config->algo : usual_name;
-        const bool has_own = names_algo && strcmp(config->algo, usual_name) != 0;
+        first_name = names_algo && !first_name ? config->algo : first_name;
+        const bool has_own = names_algo && strcmp(config->algo, first_name) != 0;
         if (has_own && !catalog_find(config->algo, &list->algos[i], problem))
             return false;
         if (!pool_init(&list->failover.pools[list->failover.count++], config, &list->config.policy,
-                       has_own ? &list->algos[i] : usual, problem))
+                       has_own ? &list->algos[i] : first_algo, problem))
             return false;
     }
     return true;

@@ -68,8 +68,8 @@ static double choose_pause(struct retry *retry) {
     log_line(LOG_ERROR, "...giving up after %" PRId64 " failed attempts (see -r)", retry->failures);
     if (!retry->has_backups)
         return -1;
-    /* A pool that serves a job and then fails would win its place back each time, so every relapse
-     * makes it wait longer. */
+    /* A pool that serves a job and then fails would win its place back each time, so it waits
+     * longer every time that it goes down again. */
     retry->down = true;
     return fmax(pause, doubled_pause(retry, 2.0 * retry->relapses++, LONGEST_HOLD_SECONDS));
 }

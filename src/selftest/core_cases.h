@@ -34,8 +34,7 @@ LANE_FN uint64_t core_max(uint64_t a, uint64_t b) { return a < b ? b : a; }
 
 enum { CORE_DOT_WORDS = 16 };
 
-/* With m = 2^bits - 1: bytes that are all m - count % 4, against m, m - 1, m - 2, m - 3 repeated.
- */
+/* With m = 2^bits - 1: bytes that are all m - count % 4, times m, m - 1, m - 2, m - 3 in turn. */
 LANE_FN uint64_t core_dot_of(uint32_t count, int bits) {
     const uint32_t largest = ((1U << bits) - 1) * 0x01010101U;
     v32 left[CORE_DOT_WORDS];

@@ -22,8 +22,7 @@ struct meter {
 
 void meter_add(struct meter *meter, uint64_t hashes, double seconds, double now);
 /* Leaves the last `seconds` out of the rates, since the device could not hash then. If several
- * threads have waited together, that time is left out once.
- */
+ * threads have waited together, that time is left out once. */
 void meter_leave_out(struct meter *meter, double seconds, double now);
 /* The recent rate is zero until the next batch, where its window starts anew. */
 void meter_interrupt(struct meter *meter);

@@ -97,7 +97,7 @@ bool worker_start(struct worker *worker) {
                                  .largest_batch = largest_batch(worker),
                                  .gpu = device->gpu,
                                  .faulty = worker->faulty,
-                                 .false_starts = worker->false_starts++,
+                                 .failed_starts = worker->failed_starts++,
                                  .hang_timeout = worker->options->hang_timeout};
     memcpy(setup.module_path, worker->algo->path, sizeof setup.module_path);
     snprintf(setup.algo, sizeof setup.algo, "%s", worker->algo->module.name);
@@ -178,7 +178,7 @@ bool worker_follow_group(struct worker *worker) {
     worker_kill(worker);
     forgive(worker);
     worker->was_ready = worker->told_of_starving = false;
-    worker->false_starts = worker->faulty.count = 0;
+    worker->failed_starts = worker->faulty.count = 0;
     worker->minima = (struct minima){0};
     worker->meter = (struct meter){.window = worker->meter.window};
     return true;
@@ -224,7 +224,8 @@ bool worker_restart_or_park(struct worker *worker) {
     const int64_t most = worker->options->max_restarts;
     if (restart_without_candidate(worker))
         return true;
-    if (worker->false_starts > 0) /* leaving candidates out has not helped, so they are acquitted */
+    /* If it still cannot start, the candidates that were left out were not the cause. */
+    if (worker->failed_starts > 0)
         worker->faulty.count = 0;
     if (worker->run.mined_seconds >= RECOVERED_SECONDS)
         worker->restarts = 0;
@@ -283,7 +284,7 @@ static void on_ready(struct worker *worker, const struct report *report) {
     else if (device->backend == NADIR_BACKEND_CUDA)
         log_cards_start(worker, report->ready.granule);
     worker->run.ready = worker->was_ready = true;
-    worker->false_starts = 0;
+    worker->failed_starts = 0;
 }
 
 static void on_batch(struct worker *worker, const struct report *report) {

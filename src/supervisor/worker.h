@@ -16,11 +16,11 @@ struct worker_options {
     struct heat_limits heat;
 };
 
-/* What begins and ends with one process of the worker. */
+/* The state of the worker's present process, which each restart begins afresh. */
 struct worker_run {
     char on_trial[NADIR_NAME_BYTES]; /* the candidate that it is timing, if any */
     bool ready;
-    unsigned preparing; /* how many of its threads are */
+    unsigned preparing; /* how many of its threads are building a DAG, or compiling */
     struct assigned_work work;
     double silent_seconds; /* for which it has owed a report */
     double mined_seconds;
@@ -42,9 +42,9 @@ struct worker {
 
     const struct algo *algo; /* that it runs */
     struct worker_run run;
-    double start_at;       /* when it has no process, and is not parked */
-    int64_t restarts;      /* in a row */
-    unsigned false_starts; /* since it was last ready */
+    double start_at;        /* when it has no process, and is not parked */
+    int64_t restarts;       /* in a row */
+    unsigned failed_starts; /* since it was last ready */
     struct faulty_candidates faulty;
     bool parked, was_ready, told_of_starving;
     bool too_small;       /* for the pool's DAG, at its last try */
@@ -54,17 +54,15 @@ struct worker {
     struct minima minima;
     struct hardware_errors errors;
     struct heat heat;
-    struct device_status status; /* all that worker_status does not work out */
+    struct device_status status; /* the stored fields; worker_status works out the rest */
 };
 
-/* The worker must stay where it is from here on. Its process's two callbacks are the owner's to
- * set.
- */
+/* The struct must not move from here on. The caller sets the callbacks of `process`. */
 void worker_init(struct worker *worker, struct group *group, struct device *device,
                  const struct worker_options *options);
 /* Returns false, with the run's `failure`, if no process can be started. */
 bool worker_start(struct worker *worker);
-/* Unless the run is stopping, what follows is as after any failure. */
+/* Unless the run is stopping, the worker then restarts or is parked, as after any failure. */
 void worker_kill(struct worker *worker);
 /* Acts on `report`. Returns false if that came too late to count. */
 bool worker_take_report(struct worker *worker);

@@ -23,8 +23,8 @@ struct workers {
     for (struct worker * (each) = (workers)->all; (each) < (workers)->all + (workers)->count; \
          (each)++)
 
-/* Starts one for each device of the plan. If a process cannot be started, it logs
- * why and stops the run. Call workers_close in either case. */
+/* Starts one for each device of the plan. If a process cannot be started, it logs why and stops the
+ * run. Call workers_close in either case. */
 void workers_start(struct workers *workers, uv_loop_t *loop, struct device_plan *plan);
 void workers_close(struct workers *workers);
 

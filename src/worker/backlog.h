@@ -18,8 +18,7 @@ struct backlog {
 void backlog_init(struct backlog *backlog);
 void backlog_add(struct backlog *backlog, const struct assignment *assignment);
 
-/* Cuts up to `size` nonces off the oldest assignment. False if there is none and `wait` is false.
- */
+/* Cuts up to `size` nonces off the oldest assignment. Without `wait`, false means there is none. */
 bool backlog_take(struct backlog *backlog, uint32_t size, bool wait, struct assignment *batch);
 
 #endif

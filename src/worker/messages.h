@@ -21,8 +21,8 @@ struct worker_setup {
     uint64_t largest_batch; /* that this run can have */
     struct gpu_info gpu;
     struct faulty_candidates faulty;
-    unsigned false_starts; /* how many workers in a row have failed before they were ready */
-    int64_t hang_timeout;  /* seconds */
+    unsigned failed_starts; /* how many workers in a row have failed before they were ready */
+    int64_t hang_timeout;   /* seconds */
 };
 
 /* Every later message: some nonces of one header. */

@@ -8,8 +8,8 @@
 #include "src/base/text.h"
 #include "src/base/text_file.h"
 
-/* After this many starts that came to nothing, the remembered variant may be the cause. One such
- * start may be bad luck. */
+/* After this many failed starts in a row, the remembered variant may be the cause, so the autotune
+ * runs again. One failed start may be bad luck. */
 enum { STARTS_THAT_TRUST_THE_CACHE = 2 };
 
 /* The autotune's winner is kept in a small file for each algorithm and card, under
@@ -65,7 +65,7 @@ static const struct nadir_engine *known_engine(const struct algo *algo,
                                                const struct worker_setup *setup,
                                                char variant[MAX_VARIANT_BYTES]) {
     snprintf(variant, MAX_VARIANT_BYTES, "%s", setup->variant);
-    if (!*variant && setup->false_starts < STARTS_THAT_TRUST_THE_CACHE)
+    if (!*variant && setup->failed_starts < STARTS_THAT_TRUST_THE_CACHE)
         tune_cache_read(algo, &setup->gpu, variant);
     return *variant ? engine_of_variant(algo, NADIR_BACKEND_CUDA, variant) : NULL;
 }

@@ -42,7 +42,7 @@ struct searcher {
     double last_report; /* or when the wait for work ended */
 
     uint64_t wrong_results; /* since the engine was last distrusted */
-    uint64_t patience;      /* how many of them it takes */
+    uint64_t patience;      /* how many of them make it distrust the engine */
 
     struct assignment batches[NADIR_SLOTS];
     unsigned depth; /* how many slots are used */

@@ -25,8 +25,7 @@ struct builtin {
 
 static void on_timer(uv_timer_t *timer);
 
-/* Nonces of 32 bits run out within a second, so the four bytes before them serve as an extranonce.
- */
+/* Nonces of 32 bits run out within a second, so the four bytes before them are an extranonce. */
 static void apply_roll(const struct job *job, struct roll roll, uint8_t *header) {
     job_write_extranonce(job, roll,
                          header + job->algo->module.nonce_offset - job->extranonce_bytes);

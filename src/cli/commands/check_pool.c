@@ -100,9 +100,9 @@ static bool report(const struct options *options, const struct pool *pool,
     return sound;
 }
 
-static enum status check(const struct options *options, const struct algo *usual, unsigned index) {
+static enum status check(const struct options *options, const struct algo *algo, unsigned index) {
     struct problem problem;
-    struct source *list = pool_list_new_check(&options->pool_list, usual, index, &problem);
+    struct source *list = pool_list_new_check(&options->pool_list, algo, index, &problem);
     if (!list) {
         refuse("%s", problem.text);
         return STATUS_BAD_INPUT;

@@ -10,8 +10,8 @@
 static void check_on_gpu(struct tally *tally, const struct algo *algo,
                          const struct nadir_engine *engine, const struct device *gpu) {
     char where[128];
-    const bool is_usual = strcmp(engine->name, backend_name(NADIR_BACKEND_CUDA)) == 0;
-    snprintf(where, sizeof where, is_usual ? "%s" : "%s with %s", gpu->label, engine->name);
+    const bool has_plain_name = strcmp(engine->name, backend_name(NADIR_BACKEND_CUDA)) == 0;
+    snprintf(where, sizeof where, has_plain_name ? "%s" : "%s with %s", gpu->label, engine->name);
     check_engine(tally, algo, engine, gpu->ordinal, where);
 }
 

@@ -23,7 +23,7 @@ struct endpoint {
 
     /* Set by the owner. */
     char *user, *password;      /* on the heap, and empty if there is none */
-    bool password_is_inherited; /* from another node; or the cookie file is */
+    bool password_is_inherited; /* the password, or the cookie file, is another node's */
     const char *cookie_file;    /* NULL, or what takes the login's place on a node */
     long connect_seconds, timeout_seconds;
     const struct transport_options *options;

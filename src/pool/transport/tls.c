@@ -27,8 +27,7 @@ bool tls_check_options(const struct tls_options *options, struct problem *proble
                          options->cert);
 }
 
-/* A fingerprint replaces the checks of the signature and the host name, unless --cert is given too.
- */
+/* A fingerprint replaces the checks of the signature and the host name, unless --cert is given. */
 static bool needs_authority(const struct tls_options *options) {
     return !options->insecure && (options->cert || !options->pin.given);
 }

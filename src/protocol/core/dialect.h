@@ -40,8 +40,7 @@ struct dialect {
     void (*follow_factor)(struct stratum_session *session);
 
     const char *schemes[2]; /* that name it in a URL, before +tcp or +ssl */
-    /* A harmless request that shows whether a server is a pool, if mining.subscribe would not do.
-     */
+    /* A request that shows whether a server is a pool, where mining.subscribe would do harm. */
     const char *harmless_request;
 };
 

@@ -52,8 +52,7 @@ struct rpc_encoding {
 bool rpc_node_is_not_ready(const struct rpc_reply *reply);
 /* Whether the failure says nothing about the request, so that the same one may yet succeed. */
 bool rpc_may_succeed_later(const struct rpc_reply *reply);
-/* Whether the error is about what was sent. Any other may be the node's own trouble, or a proxy's.
- */
+/* Whether the error is about what was sent. Any other may be the fault of the node or a proxy. */
 bool rpc_blames_request(const struct rpc_reply *reply);
 
 #endif

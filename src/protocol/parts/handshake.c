@@ -24,8 +24,8 @@ static bool on_authorized(struct stratum_session *session, const json_t *answer)
         return false;
     if (session->config->options->no_extranonce || session->skip_extranonce)
         return true;
-    session->extranonce_asked_at =
-        session->now; /* what the answer says, if any comes, does not matter */
+    /* What the answer says, if any comes, does not matter. */
+    session->extranonce_asked_at = session->now;
     stratum_send(session,
                  stratum_request(AFTER_LOGIN_ID, "mining.extranonce.subscribe", json_array()));
     return true;

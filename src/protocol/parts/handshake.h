@@ -4,8 +4,7 @@
 
 #include "src/protocol/core/stratum_session.h"
 
-/* The second parameter, unless NULL, is a protocol's name or a resume token, as the dialect has it.
- */
+/* `parameter` is NULL, or what the dialect sends there: a protocol's name, or a resume token. */
 void handshake_subscribe(struct stratum_session *session, const char *parameter);
 
 /* These serve as a dialect's `greet` and `on_answer`. The second needs its `read_subscription`. */

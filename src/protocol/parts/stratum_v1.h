@@ -28,8 +28,7 @@ struct extranonce {
 struct v1_form {
     size_t job_bytes; /* of its struct of a job */
     /* Fills in a job that has its name and previous block. Returns the name of the field that is
-     * malformed, or NULL. It may remove parameters of its own, to bring the rest to their places.
-     */
+     * malformed, or NULL. It may remove parameters of its own, so that the rest line up. */
     const char *(*read_job)(const struct family *family, struct job *job, json_t *params,
                             const struct extranonce *extranonce);
     /* Writes what mining.submit gives as extranonce2, and returns its length. */

@@ -53,8 +53,7 @@ static const char *explain_error(const struct node_session *session,
     const struct bitcoin_node *node = session->state;
     if (node_lacks_method(session, reply))
         return "The node has no getblocktemplate, so it cannot pay --coinbase-addr. Leave that out "
-               "to "
-               "mine with getwork, which pays the node's own wallet";
+               "to mine with getwork, which pays the node's own wallet";
     if (reply->code == RPC_WRONG_USAGE && node->algo_to_name)
         return "The node's chain has several algorithms, and the node cannot be asked for ours. "
                "Check -a, or start the node with another -algo";

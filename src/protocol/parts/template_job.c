@@ -89,8 +89,7 @@ static const char *read_body(struct bytes *body, const json_t *template) {
 }
 
 /* Nodes send the commitment before segwit is active too, and then refuse a witness. A block needs
- * neither unless a transaction has a witness, which also shows segwit on chains that list no rule.
- */
+ * neither unless a transaction has a witness, which shows segwit even if no rule is listed. */
 static bool has_segwit(const json_t *template) {
     const json_t *rules = json_object_get(template, "rules");
     const json_t *transactions = json_object_get(template, "transactions");
