@@ -38,6 +38,11 @@ struct assignment {
     uint8_t header[NADIR_MAX_HEADER_BYTES];
 };
 
+static inline struct nadir_work work_of(const struct assignment *batch) {
+    return (struct nadir_work){sizeof(struct nadir_work), batch->header, batch->height,
+                               batch->serial};
+}
+
 enum report_kind {
     REPORT_TRIAL,
     REPORT_READY,

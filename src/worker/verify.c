@@ -23,7 +23,7 @@ static struct pass whole_batch(struct verifier *verifier, unsigned slot,
         .verifier = verifier,
         .slot = slot,
         .batch = batch,
-        .work = {sizeof(struct nadir_work), batch->header, batch->height, batch->serial},
+        .work = work_of(batch),
         .nonces = batch->nonces,
         .bound = algo_score(verifier->session.algo, batch->target),
     };
@@ -164,18 +164,6 @@ static bool finish(struct pass *pass) {
         }
     }
     return judge_all(pass, &outcome);
-}
-
-bool verify_needs_preparing(struct verifier *verifier, const struct assignment *batch) {
-    const struct pass pass = whole_batch(verifier, 0, batch);
-    return session_needs_preparing(&verifier->session, &pass.work, pass.nonces.first,
-                                   (uint32_t)pass.nonces.count);
-}
-
-bool verify_prepare(struct verifier *verifier, const struct assignment *batch) {
-    const struct pass pass = whole_batch(verifier, 0, batch);
-    return session_prepare(&verifier->session, &pass.work, pass.nonces.first,
-                           (uint32_t)pass.nonces.count);
 }
 
 bool verify_start(struct verifier *verifier, unsigned slot, const struct assignment *batch) {

@@ -15,8 +15,6 @@ struct verifier {
     double rehash_seconds;   /* the CPU time that the last minimum took to check */
 };
 
-bool verify_needs_preparing(struct verifier *verifier, const struct assignment *batch);
-bool verify_prepare(struct verifier *verifier, const struct assignment *batch);
 bool verify_start(struct verifier *verifier, unsigned slot, const struct assignment *batch);
 /* Waits for the batch and reports on it, using the slot again if a part needs another search. */
 bool verify_finish(struct verifier *verifier, unsigned slot, const struct assignment *batch);

@@ -170,12 +170,17 @@ static bool distrust_if_often_wrong(struct searcher *searcher) {
 }
 
 /* The time this takes counts neither for the next batch's size nor for the hash rate. */
-static bool prepare_for(struct searcher *searcher, const struct assignment *batch) {
+static bool prepare_if_needed(struct searcher *searcher, const struct assignment *batch) {
+    struct session *session = &searcher->verifier.session;
+    const struct nadir_work work = work_of(batch);
+    const uint32_t count = (uint32_t)batch->nonces.count;
+    if (!session_needs_preparing(session, &work, batch->nonces.first, count))
+        return true;
     if (!finish_all(searcher))
         return false;
     send_message(&(struct report){.kind = REPORT_PREPARING});
     const double since = seconds_now();
-    if (!verify_prepare(&searcher->verifier, batch))
+    if (!session_prepare(session, &work, batch->nonces.first, count))
         return false;
     searcher->last_report = seconds_now();
     send_message(&(struct report){.kind = REPORT_PREPARED,
@@ -185,8 +190,7 @@ static bool prepare_for(struct searcher *searcher, const struct assignment *batc
 
 static bool start_in(struct searcher *searcher, unsigned slot) {
     const struct assignment *batch = &searcher->batches[slot];
-    if (!distrust_if_often_wrong(searcher) ||
-        (verify_needs_preparing(&searcher->verifier, batch) && !prepare_for(searcher, batch)))
+    if (!distrust_if_often_wrong(searcher) || !prepare_if_needed(searcher, batch))
         return false;
     searcher->started++;
     return verify_start(&searcher->verifier, slot, batch);
