@@ -2,7 +2,6 @@
 #include "src/monitor/api.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "compat/process.h"
 #include "src/base/handles.h"

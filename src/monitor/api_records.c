@@ -5,9 +5,10 @@
 
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
-#include "src/base/log.h"
+#include "src/base/text.h"
 
 /* Every value passes through here, so none can hold a separator. */
 PRINTF_LIKE(3) static void put(struct bytes *out, const char *key, const char *format, ...) {

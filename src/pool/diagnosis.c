@@ -1,7 +1,6 @@
 #include "src/pool/diagnosis.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "src/base/text.h"
 #include "src/protocol/core/rejection.h"

@@ -1,7 +1,6 @@
 #include "src/pool/pool.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "src/base/hex.h"
 #include "src/base/invariant.h"

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <openssl/buffer.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "compat/clock.h"
 #include "src/base/hex.h"

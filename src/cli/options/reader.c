@@ -1,7 +1,6 @@
 #include "src/cli/options/reader.h"
 
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "src/cli/options/pasted.h"

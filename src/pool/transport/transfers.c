@@ -1,7 +1,5 @@
 #include "src/pool/transport/transfers.h"
 
-#include <stdlib.h>
-
 #include "src/base/memory.h"
 #include "src/pool/transport/proxy.h"
 #include "src/protocol/core/options.h"
