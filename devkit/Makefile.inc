@@ -1,7 +1,7 @@
 # nadir-module, and the kit that it builds with: a folder beside the modules, laid out like the tree.
 noinst_PROGRAMS += tests/bin/check-module
 tests_bin_check_module_SOURCES = \
-	compat/cpu.c compat/library.c \
+	compat/library.c \
 	devkit/check/answers.c devkit/check/explain.c devkit/check/main.c devkit/check/rows.c \
 	devkit/check/subject.c \
 	src/base/memory.c src/base/problem.c src/base/text.c \

@@ -36,7 +36,7 @@ $(STAGE_CHECKERS): tests/check_stages.plain.o
 bench/trace-stage: bench/trace_stage.plain.o
 tests/bin/check-stages bench/trace-stage: $(CHAIN_LIBRARY)
 # They find the library from tests/bin, or from a folder beside modules, as in the bundle.
-$(STAGE_CHECKERS) bench/trace-stage: src/module/features.plain.o compat/cpu.plain.o \
+$(STAGE_CHECKERS) bench/trace-stage: src/module/features.plain.o \
 		$(call plain_objects,algos/chain/stage.c algos/chain/card.c) libkit.a
 	@$(MKDIR_P) $(@D)
 	$(AM_V_CCLD)$(LINK) $(filter-out %.a,$^) libkit.a $(LIBS) \
