@@ -27,6 +27,7 @@ FLAGS_avx2 = -DLANES_AVX2 -mavx2 -mbmi2 -mfma -mf16c
 FLAGS_avx512 = -DLANES_AVX512 -mavx512f -mavx512vl -mavx512bw -mavx512dq -mbmi2 -mfma -mf16c
 # Without this, gcc moves each load to where it is used, and memory is no longer read in order.
 IN_ORDER := $(if $(findstring clang,$(shell $(CC) --version)),,-fno-tree-ter)
+# The vector loops' own optimisation. -O0 builds much sooner.
 VECTORISE = $(if $(findstring -fsanitize,$(CFLAGS)),-O1 -DNADIR_SANITIZED,-O3)
 
 SOURCES = searcher.c $(addprefix reduce/,api.c arithmetic.c comparisons.c layout.c operations.c outline.c \

@@ -200,7 +200,11 @@ static void check_forms(const struct stage *stage, const struct stage_code *code
         trial.length = trial.form == STAGE_OF_HEADERS ? 80 : stage->message_bytes;
         holds &= agrees(&trial, ones, NULL, MESSAGES / 2);
     }
-    tally(holds && row_total > 0, stage, code ? code->variant : multiply ? "cuda-multiply" : "cuda", row_total);
+    tally(holds && row_total > 0, stage,
+          code       ? code->variant
+          : multiply ? "cuda-multiply"
+                     : "cuda",
+          row_total);
 }
 
 static void check_variant(const struct stage *stage, const struct stage_code *code) {

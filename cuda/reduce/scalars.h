@@ -7,12 +7,14 @@
 
 #include "../lanes.h"
 
-/* With a sanitizer's checks in every inlined and unrolled copy, one file takes minutes to compile.
- */
-#ifdef NADIR_SANITIZED
+/* Every inlined and unrolled copy would keep a sanitizer's checks, or without the optimiser its
+ * branches for other types, and one file would take minutes to compile. */
+#if defined(NADIR_SANITIZED) || !(defined(__OPTIMIZE__) || defined(__CUDACC__))
 #define INLINE static inline __attribute__((unused))
 #undef LANES_UNROLL
+#undef LANES_ROLLED
 #define LANES_UNROLL
+#define LANES_ROLLED
 #else
 #define INLINE LANE_FN
 #endif

@@ -5,13 +5,12 @@
 #include "../plan.h"
 
 /* Each combiner has a kernel for rows and one for columns, in the image of a .cu file. */
-#define EACH_IMAGE(X)                                                                        \
-    X(SUM_INT, integer_sums)                                                                 \
-    X(SUM_REAL, real_sums)                                                                   \
-    X(SUM_F32, float_sums)                                                                   \
-    X(SUMS, ratios)                                                                          \
+/* clang-format off */
+#define EACH_IMAGE(X)                                                                       \
+    X(SUM_INT, integer_sums) X(SUM_REAL, real_sums) X(SUM_F32, float_sums) X(SUMS, ratios)  \
     X(PRODUCT, products) X(EXTREME, extremes) X(MATCHES, matches) X(SPAN_INT, integer_spans) \
-        X(SPAN_REAL, real_spans) X(MOMENTS, moments) X(LOG_SUM, log_sums)
+    X(SPAN_REAL, real_spans) X(MOMENTS, moments) X(LOG_SUM, log_sums)
+/* clang-format on */
 
 /* A kernel has a fold for each kind and width of element. Folds of reals that are 8 bytes wide also
  * take any other type, which they convert. */
