@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #define LIBRARY_SUFFIX ".so"
+#define CHAIN_LIBRARY "libnadir-chain.so.1"
 #define CUDA_DRIVER_LIBRARY "libcuda.so.1"
 #define NVML_LIBRARY "libnvidia-ml.so.1"
 

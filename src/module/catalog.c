@@ -11,6 +11,8 @@
 
 enum { MAX_NAME = 64, MAX_TYPOS = 2 };
 
+static const char *const beside_program[] = {"modules", "../lib/nadir"};
+
 static const struct algo *lookup(const struct catalog *catalog, const char *name) {
     for (size_t i = 0; i < catalog->count; i++)
         if (algo_answers_to(&catalog->algos[i], name))
@@ -36,7 +38,20 @@ static bool take(struct algo *algo, const struct algo *found, const char *typed,
     return true;
 }
 
+/* The first copy that is loaded serves every chain. A chain that was built with an earlier release
+ * would find that release's, which lacks what ours need. */
+static void open_own_chain_library(void) {
+    for (size_t i = 0; i < COUNT_OF(beside_program); i++) {
+        char path[PATH_MAX];
+        const char *why;
+        if (path_beside(path, NULL, short_text("%s/" CHAIN_LIBRARY, beside_program[i]).text) &&
+            library_open(path, &why))
+            return;
+    }
+}
+
 static bool add_file(struct catalog *catalog, const char *path, struct problem *problem) {
+    open_own_chain_library();
     const struct nadir_algo *description = algo_open_module(path, problem);
     if (!description)
         return false;
@@ -59,7 +74,6 @@ static bool is_module_file(const char *path) {
 
 /* Calls `visit` for every file on the search path, in order. */
 static void visit_search_path(void (*visit)(void *owner, const char *path), void *owner) {
-    static const char *const beside_program[] = {"modules", "../lib/nadir"};
     const char *variable = getenv("NADIR_MODULE_PATH");
     char *folders = format_text("%s", variable ? variable : "");
     for (char *rest = folders; rest;)

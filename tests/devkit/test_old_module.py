@@ -1,5 +1,8 @@
 """A module compiled against the first release's miner.h."""
 
+import subprocess
+from pathlib import Path
+
 from support.miner import ON_CPU, TEST_MODULES, run, run_json
 
 OLD = TEST_MODULES / "abi1.so"
@@ -21,6 +24,19 @@ class TestOldModule:
         (result,) = run_json("-a", OLD, "--scan", HEADER, *words, *ON_CPU)
         assert result["hits"] == [nonce for nonce in nonces if score(nonce) < 2**60]
         assert result["min_nonce"] == min(nonces, key=score)
+
+    def test_an_older_chain_library_beside_it_is_not_used_for_our_chains(self, tmp_path):
+        abi, library = Path(__file__).parents[1] / "abi", tmp_path / "libnadir-chain.so.1"
+        cc = ["cc", "-shared", "-fPIC", "-o"]
+        subprocess.run(
+            [*cc, library, f"-Wl,-soname,{library.name}", "-xc", "/dev/null"], check=True
+        )
+        needs_it = ["-Wl,--no-as-needed,-rpath,$ORIGIN", library]
+        source = [f"-I{abi}/1", abi / "old_module.c"]
+        subprocess.run([*cc, tmp_path / "old.so", *source, *needs_it], check=True)
+        alone = run_json("--list-algos")
+        listed = run_json("--list-algos", env={"NADIR_MODULE_PATH": str(tmp_path)})
+        assert len(listed) == len(alone) + 1
 
     def test_it_mines(self):
         done = run("-a", OLD, "--demo", "--shares-limit", 1, "-b", 0, *ON_CPU)

@@ -129,7 +129,7 @@ static void size_across(struct program *program) {
     program->copies = program->strips = 1;
     if (!plan->offsets && plan->rank > plan->reduced_rank + 1 && plan->count <= program->run &&
         plan->count * columns <=
-            SMALL_STRIP * (row_bytes >= CACHE_LINE && row_bytes < WIDE_ROW_BYTES ? 8 : 1) &&
+            SMALL_STRIP * (row_bytes >= CACHE_LINE && row_bytes < WIDE_ROW_BYTES ? 8L : 1L) &&
         outputs_abut(program))
         program->strips = (int)larger(STRIP_RESULTS / columns, 1);
     else if (row_bytes < WIDE_ROW_BYTES && rows_abut(program->task))
@@ -140,6 +140,7 @@ static void size_across(struct program *program) {
 
     /* Few rows leave most of the work to the planes and states, which should then stay in L1. */
     const int depth = 3 + (program->any_order ? 0 : log2_up(divide_up(plan->count, program->step)));
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): every state has words */
     const int64_t fitting = STACK_WORDS / (depth * state_words(program->combiner)) & -64;
     const int64_t wanted =
         plan->count >= 64 ? MAX_WIDTH
@@ -152,7 +153,7 @@ static void size_across(struct program *program) {
 static struct states stack_level(const struct program *program, uint64_t *stack, int results,
                                  int level) {
     struct states states = states_at(stack, results);
-    states.words += level * state_words(program->combiner) * states.pitch;
+    states.words += (ptrdiff_t)level * state_words(program->combiner) * states.pitch;
     return states;
 }
 
@@ -290,9 +291,11 @@ static void fold_part(void *context, unsigned thread, int64_t job) {
  * False if there is no room or no use in that. */
 static bool share_tiles(struct job_list *list, int64_t tiles, int64_t count) {
     const struct program *program = &list->program;
+    /* NOLINTBEGIN(clang-analyzer-core.DivideZero): there are tiles, and every state has words */
     const int64_t room =
         PARTIAL_WORDS / (state_words(program->combiner) * partial_states(list, 0).pitch);
     const int64_t parts = smaller(list->jobs, room) / tiles;
+    /* NOLINTEND(clang-analyzer-core.DivideZero) */
     /* Along, a tile of several results can be cut only between steps. */
     const bool cuts_anywhere =
         program->any_order && (program->across || (tile_width(list) == 1 && !program->takes_runs));

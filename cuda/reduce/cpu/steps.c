@@ -182,7 +182,7 @@ static void end_survey(const struct program *program, struct scratch *scratch, i
     const double rounder = program->plan->integer ? ROUNDER : 0;
     EACH_VECTOR (at, count) {
         const vf64 mean = (vf64)load(centres + at) + rounder - rounder;
-        store(centres + at, (vector)mean & (vector)(mean - mean == 0.0));
+        store(centres + at, (vector)mean & (vector)(mean * 0.0 == 0.0));
     }
 }
 

@@ -107,7 +107,7 @@ INLINE void add_last_rows(struct terms terms, int count, row_of_sums *sums) {
         return;
     LANES_ROLLED
     for (int i = 0; i < row_vectors(terms.type); i++)
-        (*sums)[i] = load_terms(skip_terms(terms, smaller(i * lanes, count)),
+        (*sums)[i] = load_terms(skip_terms(terms, smaller((int64_t)i * lanes, count)),
                                 some_lanes(larger(smaller(count - i * lanes, lanes), 0)));
 }
 

@@ -131,6 +131,7 @@ static struct grid shape_rows(struct plan *plan, struct axis *axes, int64_t resi
                          grid->parts > 1 ? 2 * blocks * state_bytes(plan) : 0};
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.*): it cannot know that a task has results and elements */
 static struct grid shape_segments(const struct plan *plan, const struct axis *axes,
                                   struct launch *launch) {
     struct segment_grid *grid = &launch->segments;
@@ -224,6 +225,8 @@ static struct grid shape_columns(const struct plan *plan, const struct axis *axe
     return (struct grid){true, blocks, grid->parts > 1 ? blocks : 0,
                          grid->parts > 1 ? blocks * tile_bytes : 0};
 }
+
+/* NOLINTEND(clang-analyzer-core.*) */
 
 struct grid nadir_impl_shape_grid(const struct task *task, int multiprocessors,
                                   struct preparation *preparation) {

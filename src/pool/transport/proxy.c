@@ -28,8 +28,8 @@ bool proxy_announce(const char *given, bool for_stratum, struct problem *problem
                         text_index_in(url.scheme, schemes) >= 0 && strlen(url.path) <= 1 &&
                         !*url.fragment;
     if (usable)
-        log_line(LOG_INFO, "Using the proxy %s%s%s, from %s", url.host, *url.port ? ":" : "",
-                 url.port, origin);
+        log_line(LOG_INFO, "Using the proxy %s%s%s%s%s, from %s", url.scheme,
+                 *url.scheme ? "://" : "", url.host, *url.port ? ":" : "", url.port, origin);
     url_free(&url);
     /* Sellers of proxies write the parts in any order, so none of a malformed one is shown. */
     return usable || fail(problem,
