@@ -190,8 +190,8 @@ struct nadir_algo {
     /* For an algorithm with epochs; otherwise all zero. Its header is a header hash and a nonce. */
     uint64_t max_height;       /* a job above it is refused, before anything is allocated */
     uint64_t benchmark_height; /* near today's */
-    /* Both are cheap. The second gives the epoch's first height, or false if no epoch up to
-     * max_height has that seed. */
+    /* Both are cheap, or both are NULL if there are no seeds. The second gives the epoch's first
+     * height, or false if no epoch up to max_height has that seed. */
     void (*seed_of_height)(uint64_t height, uint8_t seed[NADIR_HASH_BYTES]);
     bool (*height_of_seed)(const uint8_t seed[NADIR_HASH_BYTES], uint64_t *height);
 

@@ -25,8 +25,8 @@ struct shape {
     int step;          /* elements in a vector of totals, if along that is more than its lanes */
     uint64_t identity; /* of the first plane, in the bits of a lane; the others start at 0 */
     bool zeros_are_harmless, has_centres, y_is_fixed;
-    bool is_brief;        /* across: so few instructions that the loop is worth unrolling */
-    bool has_long_groups; /* across: its join costs more than its elements */
+    bool is_brief;          /* across: so few instructions that the loop is worth unrolling */
+    bool multiplies_floats; /* across: a product of floats, eight of which fit a double */
     bool flips; /* the totals are of elements after `flip`, and the planes hold them as they were */
 };
 
@@ -116,7 +116,7 @@ INLINE void fold_along(struct shape shape, absorb_function *absorb, join_functio
 }
 
 /* The rows that are folded in registers. */
-CONSTANT_FN int group_rows(struct shape shape) { return shape.has_long_groups ? 8 : 4; }
+CONSTANT_FN int group_rows(struct shape shape) { return shape.multiplies_floats ? 8 : 4; }
 
 /* Folds a group of rows into one vector of each plane, from column `at` on. */
 INLINE void fold_group(struct shape shape, absorb_function *absorb, join_function *join,
@@ -134,7 +134,13 @@ INLINE void fold_group(struct shape shape, absorb_function *absorb, join_functio
     struct totals totals = no_totals(shape);
     if (type_is_float(type) && !shape.identity) /* adding to -0 changes nothing, and so is free */
         totals.of[0] = totals.of[1] = totals.of[2] = splat_real(type, -0.0);
-    if (is_whole) {
+    if (is_whole && shape.multiplies_floats) { /* two chains of multiplies halve the latency */
+        struct totals halves[2] = {totals, totals};
+        LANES_UNROLL
+        for (int row = 0; row < group_rows(shape); row++, source.x += group->x_pitch)
+            halves[row % 2] = absorb(halves[row % 2], source);
+        totals.of[0] = multiply(type, halves[0].of[0], halves[1].of[0]);
+    } else if (is_whole) {
         LANES_UNROLL
         for (int row = 0; row < group_rows(shape);
              row++, source.x += group->x_pitch, source.y += group->y_pitch)

@@ -122,7 +122,7 @@ CONSTANT_FN struct shape shape_of(int term, int type) {
                                                               : 1,
         .identity = term == TERM_FACTOR ? f64_bits(1) : 0,
         .zeros_are_harmless = term <= MAP_JACCARD && term != MAP_LOG_ENERGY,
-        .has_long_groups = term == TERM_FACTOR && type == NADIR_F32,
+        .multiplies_floats = term == TERM_FACTOR && type == NADIR_F32,
         .has_centres = term >= TERM_DEVIATIONS && term <= TERM_POWER,
     };
 }

@@ -14,7 +14,7 @@ template <int WIDTH> struct IntegerExtreme : IntegerFold<WIDTH, EXTREME> {
     using Base = IntegerFold<WIDTH, EXTREME>;
     using Base::Base, Base::plan, Base::GREATEST, Base::NARROW, typename Base::Element,
         typename Base::Signed;
-    static constexpr bool ADDS_PACKETS = NARROW, DECODES_SIZES = WIDTH == 1;
+    static constexpr bool ADDS_PACKETS = NARROW;
 
     struct Key {
         int key;
@@ -30,15 +30,6 @@ template <int WIDTH> struct IntegerExtreme : IntegerFold<WIDTH, EXTREME> {
             use(Constant<MAP_ABS>{});
     }
 
-    // One instruction takes the distances of four bytes from their zero point.
-    METHOD void decode_sizes(Packet packet, Element *sizes) const {
-        const uint32_t signs = sign_bits<1>(*plan.in);
-        const uint32_t zeros = (plan.in->zero_point + (signs & 0xff)) * 0x01010101;
-#pragma unroll
-        for (int i = 0; i < 16; i++)
-            sizes[i] = narrow_element<1>(__vabsdiffu4(packet.word[i / 4] ^ signs, zeros), i % 4, 0);
-    }
-
     METHOD Signed flip() const {
         return (plan.signed_total ? 0 : ~GREATEST) ^ -Signed(plan.descending);
     }
@@ -51,7 +42,7 @@ template <int WIDTH> struct IntegerExtreme : IntegerFold<WIDTH, EXTREME> {
     }
 
     template <int MAP> METHOD void add(Total &total, Element x, Element, int position) const {
-        x = MAP == MAP_ABS && !DECODES_SIZES ? this->size_of(x) : x;
+        x = MAP == MAP_ABS ? this->size_of(x) : x;
         if constexpr (NARROW)
             total.key = min(total.key, x * weight() + position);
         else if ((x ^ flip()) < total.key)
@@ -65,7 +56,7 @@ template <int WIDTH> struct IntegerExtreme : IntegerFold<WIDTH, EXTREME> {
         int least = GREATEST;
 #pragma unroll
         for (int i = 0; i < Base::PACKET; i++)
-            least = min(least, (MAP == MAP_ABS && !DECODES_SIZES ? abs(x[i]) : x[i]) * factor + i);
+            least = min(least, (MAP == MAP_ABS ? abs(x[i]) : x[i]) * factor + i);
         total.key = min(total.key, least + position);
     }
 

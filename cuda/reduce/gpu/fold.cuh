@@ -66,7 +66,6 @@ template <int KIND_, int WIDTH_, int COMBINER_> struct Defaults {
     static constexpr bool TAKES_PAIRS = false;
     static constexpr bool CONVERTS = false;        // any type to doubles
     static constexpr bool ADDS_PACKETS = false;    // of a row, by add_all<MAP>()
-    static constexpr bool DECODES_SIZES = false;   // for MAP_ABS, by decode_sizes()
     static constexpr bool CAN_LEAVE_RANGE = false; // and then has doubts(total)
 
     static constexpr int ROW_TOTALS = 1;
@@ -132,10 +131,7 @@ template <int MAP, int COUNT, bool MAY_CLEAN, class Fold, int TOTALS>
 INLINE void add_packet(Fold &fold, typename Fold::Total (&totals)[TOTALS], Packet x_packet,
                        Packet y_packet, int position) {
     typename Fold::Element x[Fold::PACKET], y[Fold::PACKET];
-    if constexpr (Fold::DECODES_SIZES && MAP == MAP_ABS)
-        fold.decode_sizes(x_packet, x);
-    else
-        fold.decode(x_packet, IN_X, x);
+    fold.decode(x_packet, IN_X, x);
     if constexpr (map_is_binary(MAP))
         fold.decode(y_packet, IN_Y, y);
 #pragma unroll
