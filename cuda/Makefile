@@ -98,18 +98,17 @@ $(SOURCES:%.c=$(OUT)/%.o): $(wildcard $(HERE)/*.h $(HERE)/reduce/gpu/*.h)
 $(IMAGES:%=$(OUT)/gpu/%.fatbin): $(HERE)/last_block.cuh $(wildcard $(HERE)/reduce/gpu/*h)
 
 HEADERS = $(filter-out cpu_features.h gpu.h search_queue.h,\
-	$(patsubst $(HERE)/%,%,$(wildcard $(HERE)/*.h $(HERE)/*.cuh)))
+	$(notdir $(wildcard $(HERE)/*.h $(HERE)/*.cuh)))
 DESCRIPTIONS = pkgconfig/nadir-reduce.pc \
 	$(patsubst %,cmake/nadir-reduce/nadir-reduce-%.cmake,config config-version targets)
 TO_INCLUDEDIR = $(shell realpath -ms --relative-to="$(LIBDIR)" "$(INCLUDEDIR)")
 
 install: all
-	install -d "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(LIBDIR)/cmake/nadir-reduce"
+	install -d "$(DESTDIR)$(INCLUDEDIR)/nadir" "$(DESTDIR)$(LIBDIR)/pkgconfig" \
+		"$(DESTDIR)$(LIBDIR)/cmake/nadir-reduce"
 	install -m 644 $(OUT)/libnadir-reduce.a $(OUT)/$(SONAME) "$(DESTDIR)$(LIBDIR)"
 	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libnadir-reduce.so"
-	for file in $(HEADERS); do \
-		install -D -m 644 $(HERE)/$$file "$(DESTDIR)$(INCLUDEDIR)/nadir/$$file" || exit; \
-	done
+	install -m 644 $(HEADERS:%=$(HERE)/%) "$(DESTDIR)$(INCLUDEDIR)/nadir"
 	for file in $(DESCRIPTIONS); do \
 		sed 's|@to_includedir@|$(TO_INCLUDEDIR)|; s|@VERSION@|$(VERSION)|' \
 			$(HERE)/install/$${file##*/}* >"$(DESTDIR)$(LIBDIR)/$$file" && \

@@ -225,6 +225,15 @@ INLINE struct axis axis_at(const struct plan *plan, const struct axis *axes, int
     return axes[number];
 }
 
+/* Whether rows of columns follow one another, so that several can be taken as one. */
+INLINE bool rows_abut(const struct plan *plan, const struct axis *axes) {
+    const struct axis *columns = axes + plan->reduced_rank;
+    for (int operand = 0; operand < INPUT_OPERANDS; operand++)
+        if (axes->stride[operand] != columns->extent * columns->stride[operand])
+            return false;
+    return plan->reduced_rank == 1;
+}
+
 /* A GPU has no such instruction. Its library routine is a call, around which registers spill. */
 INLINE int64_t long_quotient(int64_t whole, int64_t divisor) {
 #ifdef __CUDACC__

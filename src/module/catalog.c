@@ -41,12 +41,13 @@ static bool take(struct algo *algo, const struct algo *found, const char *typed,
 /* The first copy that is loaded serves every chain. A chain that was built with an earlier release
  * would find that release's, which lacks what ours need. */
 static void open_own_chain_library(void) {
-    for (size_t i = 0; i < COUNT_OF(beside_program); i++) {
+    static bool is_open;
+    for (size_t i = 0; !is_open && i < COUNT_OF(beside_program); i++) {
         char path[PATH_MAX];
         const char *why;
-        if (path_beside(path, NULL, short_text("%s/" CHAIN_LIBRARY, beside_program[i]).text) &&
-            library_open(path, &why))
-            return;
+        is_open =
+            path_beside(path, NULL, short_text("%s/" CHAIN_LIBRARY, beside_program[i]).text) &&
+            library_open(path, &why);
     }
 }
 

@@ -34,20 +34,11 @@ static bool is_read_in_place(const struct program *program, const struct axis *a
             (program->input_count == 1 || program->y_is_fixed || axis->stride[IN_Y] == width));
 }
 
-/* Whether rows of columns follow one another, so that several can be taken as one. */
-static bool rows_abut(const struct task *task) {
-    const struct axis *columns = task->axes + task->plan.reduced_rank;
-    for (int operand = 0; operand < INPUT_OPERANDS; operand++)
-        if (task->axes->stride[operand] != columns->extent * columns->stride[operand])
-            return false;
-    return task->plan.reduced_rank == 1;
-}
-
 static bool reads_across(const struct task *task) {
     const struct plan *plan = &task->plan;
     const int64_t columns = task->axes[plan->reduced_rank].extent;
     if (task->across)
-        return columns >= 4 || plan->offsets || plan->count < 32 || rows_abut(task);
+        return columns >= 4 || plan->offsets || plan->count < 32 || rows_abut(plan, task->axes);
     return !plan->offsets && task->axes->extent < SHORTEST_ROW && plan->count <= 512 &&
            columns >= 16;
 }
@@ -132,7 +123,7 @@ static void size_across(struct program *program) {
             SMALL_STRIP * (row_bytes >= CACHE_LINE && row_bytes < WIDE_ROW_BYTES ? 8L : 1L) &&
         outputs_abut(program))
         program->strips = (int)larger(STRIP_RESULTS / columns, 1);
-    else if (row_bytes < WIDE_ROW_BYTES && rows_abut(program->task))
+    else if (row_bytes < WIDE_ROW_BYTES && rows_abut(plan, program->task->axes))
         program->copies = count_copies(plan, columns, row_bytes);
     program->step = (int64_t)program->run * program->copies;
     program->packs_strips = program->strips > 1 && !program->y_is_fixed &&

@@ -153,15 +153,6 @@ static struct grid shape_segments(const struct plan *plan, const struct axis *ax
     return (struct grid){false, blocks, tickets, 2 * tickets * state_bytes(plan)};
 }
 
-/* Whether rows of columns follow one another, so that several can be taken as one. */
-static bool rows_abut(const struct plan *plan, const struct axis *axes) {
-    const struct axis *columns = axes + plan->reduced_rank;
-    for (int operand = 0; operand < INPUT_OPERANDS; operand++)
-        if (axes->stride[operand] != columns->extent * columns->stride[operand])
-            return false;
-    return plan->reduced_rank == 1;
-}
-
 /* Fits a block's threads to `depth` of them to a packet. Returns the number of tiles. */
 static int64_t shape_tiles(const struct plan *plan, int64_t width, int packet, int64_t most_results,
                            struct column_grid *grid) {
